@@ -1,0 +1,1 @@
+"""The hot path: typed Cython over numpy arrays. Kernels release the GIL and share no state."""

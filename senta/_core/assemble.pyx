@@ -1,0 +1,82 @@
+"""Expand a scanned stream into tokens, and find where its sentences and documents start."""
+
+import numpy as np
+
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+
+from senta._core.types cimport DOCUMENT_START, FIRST_ITEM, LINE_END
+
+cdef enum:  # Item flags, as in layout.py.
+    ENDS_BEFORE_UPPER = 1
+    ENDS_BEFORE_LOWER = 2
+    STARTS_LOWER = 4
+
+
+cdef class Assembler:
+    """Carries the state between the pieces of one stream, which may be cut between any items."""
+
+    cdef readonly int64_t tokens
+    cdef int line_ends  # Since the last token.
+    cdef uint8_t pending  # The ENDS flags of the last item.
+
+    def __cinit__(self):
+        self.pending = ENDS_BEFORE_UPPER | ENDS_BEFORE_LOWER
+
+    def feed(
+        self,
+        const uint32_t[::1] stream,
+        const uint32_t[::1] item_of_id,
+        const int64_t[::1] item_starts,
+        const uint32_t[::1] item_types,
+        const uint8_t[::1] item_flags,
+        int ends_to_break,
+    ):
+        """Return the piece's tokens, and the corpus positions of its sentences and documents.
+
+        Item i is the types item_types[item_starts[i]:item_starts[i + 1]], where type + 1 is
+        stored and 0 breaks the sentence. So do `ends_to_break` line ends in a row.
+        """
+        cdef Py_ssize_t i, j, n = 0, sentences = 0, documents = 0
+        cdef uint32_t item
+        cdef uint8_t flags, pending = self.pending, always = ENDS_BEFORE_UPPER | ENDS_BEFORE_LOWER
+        cdef int line_ends = self.line_ends
+        with nogil:
+            for i in range(stream.shape[0]):
+                if stream[i] >= FIRST_ITEM:
+                    item = item_of_id[stream[i] - FIRST_ITEM]
+                    n += item_starts[item + 1] - item_starts[item]
+                documents += stream[i] == DOCUMENT_START
+        arrays = [np.empty(size, np.uint32) for size in (n, n + 1, documents)]
+        cdef uint32_t[::1] tokens = arrays[0], starts = arrays[1], document_starts = arrays[2]
+        n = documents = 0
+        with nogil:
+            for i in range(stream.shape[0]):
+                if stream[i] == LINE_END:
+                    line_ends = min(line_ends + 1, ends_to_break)
+                    if line_ends == ends_to_break:
+                        pending = always
+                    continue
+                if stream[i] == DOCUMENT_START:
+                    document_starts[documents] = <uint32_t>(self.tokens + n)
+                    documents += 1
+                    pending = always
+                    continue
+                item = item_of_id[stream[i] - FIRST_ITEM]
+                if item_starts[item] == item_starts[item + 1]:
+                    continue
+                flags = item_flags[item]
+                pending &= ENDS_BEFORE_LOWER if flags & STARTS_LOWER else ENDS_BEFORE_UPPER
+                for j in range(item_starts[item], item_starts[item + 1]):
+                    if not item_types[j]:
+                        pending = always
+                        continue
+                    starts[sentences] = <uint32_t>(self.tokens + n)
+                    sentences += pending != 0
+                    tokens[n] = item_types[j] - 1
+                    n += 1
+                    pending = 0
+                pending |= flags & always
+                line_ends = 0
+        self.tokens += n
+        self.pending, self.line_ends = pending, line_ends
+        return arrays[0][:n], arrays[1][:sentences], arrays[2]

@@ -1,0 +1,284 @@
+"""Count every frequent n-gram that starts with a word of a given range.
+
+The search is depth first. An n-gram is a list of occurrences; grouping them by the word at
+a later offset gives its frequent extensions. All the work for one first word touches only
+that word's windows, so it stays in cache, and ranges of words need nothing from each other.
+
+    window   the  end  of   ,  the  day
+    shape     1    0   1    0   0    0     the n-gram `the _ of`
+    live      0    0   0    0   1    1     offsets where an extension may still be frequent
+
+Offsets are tried from the farthest inwards. When `the _ _ _ _ day` proves rare, this
+occurrence loses that live bit, so `the _ of _ _ day` is never looked at.
+"""
+
+import numpy as np
+
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from senta._core.grouping cimport Group, group_by_word
+from senta._core.types cimport (
+    MAX_OFFSET, MAX_WORDS, SLICES, TOP_BIT, Gram, count_t, lowest_bit, position_t, prefetch,
+    shape_t, word_t,
+)
+
+from senta._core.layout import GRAM
+
+cdef enum:
+    SHAPES = 1 << MAX_WORDS
+    PAGE_BITS = 8  # `page_documents` has an entry for every 2**PAGE_BITS positions.
+
+cdef struct Occurrence:
+    position_t position
+    uint32_t document
+    uint16_t live
+    uint8_t slice
+
+
+def page_documents(const position_t[::1] document_starts):
+    """The document of every 256th position, from which any other is a short walk."""
+    pages = np.arange(0, document_starts[document_starts.shape[0] - 1], 1 << PAGE_BITS, np.uint32)
+    return (np.searchsorted(document_starts, pages, "right") - 1).astype(np.uint32)
+
+
+def scratch_bytes(int64_t occurrences, int64_t most_frequent, int64_t words, int64_t batch):
+    """The memory that `count_grams` touches on natural text."""
+    return 8 * occurrences + 44 * most_frequent + 4 * words + (2 * sizeof(Gram) + 2) * batch
+
+
+def count_grams(
+    const word_t[::1] text,
+    const count_t[::1] word_counts,
+    const position_t[::1] document_starts,
+    const uint32_t[::1] pages,
+    const uint16_t[::1] steps,
+    const uint16_t[::1] numbers,
+    word_t first,
+    word_t stop,
+    uint16_t seconds,
+    count_t min_count,
+    Py_ssize_t batch,
+    sink,
+):
+    """Pass each frequent n-gram whose first word is in [first, stop) to `sink`.
+
+    text: as text.pyx makes it, followed by MAX_OFFSET zeros.
+    steps[shape]: the offsets, as bits, by which that shape is extended.
+    numbers[shape]: its number from 1, or 0 for a shape that is only passed through.
+    seconds: the offsets that the second word may have, so that tasks can share a first word.
+    sink(grams, starts): gets at most `batch` GRAM records, those of shape number i at
+        starts[i]:starts[i + 1].
+    """
+    if not 0 < first < stop <= word_counts.shape[0] or min_count < 1 or batch < 1:
+        raise ValueError("bad range of words, min_count or batch")
+    if steps.shape[0] != SHAPES or numbers.shape[0] != SHAPES:
+        raise ValueError("steps and numbers need an entry for every shape")
+    counts = np.asarray(word_counts[first:stop], np.int64)
+    if counts.max() >= TOP_BIT:
+        raise ValueError("one word occurs 2**31 times")
+    cdef int64_t[::1] ends = np.cumsum(counts) - counts
+    cdef position_t[::1] positions = np.empty(counts.sum(), np.uint32)
+    cdef _Search search = _Search(counts.max(), word_counts.shape[0], min_count, batch)
+    cdef Py_ssize_t i
+    search.text, search.steps, search.numbers = &text[0], &steps[0], &numbers[0]
+    search.document_starts, search.pages = document_starts, pages
+    search.slice_scale = (<uint64_t>SLICES << 32) // (text.shape[0] - MAX_OFFSET)
+    search.seconds, search.sink = seconds, sink
+    with nogil:
+        _find_positions(text, first, ends, positions)
+        for i in range(ends.shape[0]):
+            search.start(&positions[ends[i] - word_counts[first + i]], word_counts[first + i])
+        search.flush()
+
+
+cdef void _find_positions(
+    const word_t[::1] text, word_t first, int64_t[::1] ends, position_t[::1] positions
+) noexcept nogil:
+    """Sort the range's positions by word. `ends` comes in as each word's start."""
+    cdef position_t hits[1025]
+    cdef Py_ssize_t block, p, i, n
+    cdef word_t word, width = <word_t>ends.shape[0]
+    for block in range(0, text.shape[0], 1024):
+        n = 0
+        for p in range(block, min(block + 1024, text.shape[0])):
+            hits[n] = <position_t>p
+            n += <word_t>((text[p] & ~TOP_BIT) - first) < width
+        for i in range(n):
+            word = (text[hits[i]] & ~TOP_BIT) - first
+            positions[ends[word]] = hits[i]
+            ends[word] += 1
+
+
+@cython.final
+cdef class _Search:
+    cdef const word_t* text
+    cdef const uint16_t* steps
+    cdef const uint16_t* numbers
+    cdef const position_t[::1] document_starts
+    cdef const uint32_t[::1] pages
+    cdef uint64_t slice_scale
+    cdef uint16_t seconds
+    cdef count_t min_count
+    cdef object sink
+    # Stacks: each depth takes at most as much as the first word. Untouched pages cost nothing.
+    cdef uint8_t[::1] occurrence_stack, group_stack
+    cdef uint32_t[::1] picked, keys, tally
+    cdef Gram[::1] grams
+    cdef uint16_t[::1] gram_numbers
+    cdef Py_ssize_t filled
+
+    def __init__(self, int64_t most, int64_t words, count_t min_count, int64_t batch):
+        self.min_count = min_count
+        self.occurrence_stack = np.empty(MAX_WORDS * (most + 1) * sizeof(Occurrence), np.uint8)
+        self.group_stack = np.empty(MAX_WORDS * (most // min_count + 1) * sizeof(Group), np.uint8)
+        self.picked, self.keys = np.empty((2, most + 1), np.uint32)
+        self.tally = np.zeros(words, np.uint32)
+        self.grams = np.empty(batch, GRAM)
+        self.gram_numbers = np.empty(batch, np.uint16)
+
+    cdef int start(self, const position_t* positions, Py_ssize_t n) except -1 nogil:
+        """Search from the n occurrences of one word."""
+        cdef Occurrence* found = <Occurrence*>&self.occurrence_stack[0]
+        cdef const word_t* window
+        cdef uint32_t members, breaks, document
+        cdef Py_ssize_t i, k
+        for i in range(n):
+            if i + 16 < n:
+                prefetch(self.text + positions[i + 16] + 1)
+                prefetch(self.text + positions[i + 16] + MAX_OFFSET)
+            window = self.text + positions[i]
+            members = breaks = 0
+            for k in range(1, MAX_OFFSET + 1):
+                members |= <uint32_t>(window[k] != 0) << k
+                breaks |= (window[k] >> 31) << k
+            document = self.pages[positions[i] >> PAGE_BITS]
+            while self.document_starts[document + 1] <= positions[i]:
+                document += 1
+            found[i].position = positions[i]
+            found[i].document = document
+            found[i].live = members & (breaks - 1) & ~breaks  # Only before the next sentence.
+            found[i].slice = <uint8_t>(positions[i] * self.slice_scale >> 32)
+        return self.extend(1, found, n, SHAPES - 1, found + n, <Group*>&self.group_stack[0])
+
+    cdef int extend(
+        self, shape_t shape, Occurrence* found, Py_ssize_t n, uint32_t useful,
+        Occurrence* free, Group* groups,
+    ) except -1 nogil:
+        """Emit the frequent extensions of one n-gram. `free` and `groups` are the stack tops."""
+        cdef uint32_t* picked = &self.picked[0]
+        cdef uint32_t* keys = &self.keys[0]
+        cdef const word_t* column
+        cdef Occurrence* child
+        cdef Py_ssize_t i, m, k, group_count, size
+        cdef uint32_t bit, todo = self.steps[shape] & useful
+        cdef shape_t longer
+        cdef Gram gram
+        for k in range(MAX_OFFSET, 0, -1):
+            bit = 1 << k
+            if not todo & bit:
+                if todo < bit and not todo:
+                    break
+                continue
+            todo ^= bit
+            m = 0
+            for i in range(n):
+                picked[m] = <uint32_t>i
+                m += (found[i].live >> k) & 1
+            group_count = 0
+            if m >= self.min_count:
+                column = self.text + k
+                for i in range(m):
+                    keys[i] = column[found[picked[i]].position]
+                group_count = group_by_word(keys, m, self.min_count, &self.tally[0], groups)
+            if group_count == 0:
+                useful ^= bit
+                continue
+            for i in range(m):  # Rare occurrences all land on the spare place, m.
+                free[keys[i]] = found[picked[i]]
+                found[picked[i]].live &= ~(<uint32_t>(keys[i] == m) << k)
+            if shape == 1 and not self.seconds & bit:
+                continue
+            longer = shape | bit
+            child = free
+            for i in range(group_count):
+                size = groups[i].size
+                self.visit(longer, child, size, useful, free + m, groups + group_count)
+                child += size
+        return 0
+
+    cdef inline int visit(
+        self, shape_t shape, Occurrence* found, Py_ssize_t n, uint32_t useful,
+        Occurrence* free, Group* groups,
+    ) except -1 nogil:
+        """Emit one frequent n-gram, and go on from it if that can lead anywhere."""
+        cdef uint32_t once = found[0].live, twice = 0, always = found[0].live
+        cdef uint32_t documents = 1, spread = 1
+        cdef Py_ssize_t i
+        cdef Gram gram
+        for i in range(1, n):
+            documents += found[i].document != found[i - 1].document
+            spread += found[i].slice != found[i - 1].slice
+            twice |= once & found[i].live
+            once |= found[i].live
+            always &= found[i].live
+        gram.position, gram.count = found[0].position, <count_t>n
+        gram.documents, gram.spread = documents, <uint8_t>spread
+        self.emit(shape, gram)
+        useful &= always if n == self.min_count else twice if self.min_count > 1 else once
+        if not useful & self.steps[shape]:
+            return 0
+        if n > self.min_count:
+            return self.extend(shape, found, n, useful, free, groups)
+        # No occurrence can be spared, so an extension is frequent only where all of them agree.
+        # Repeated text and min_count=1 spend nearly all their time here.
+        return self.emit_all(shape, gram, self.agreement(found, n, useful))
+
+    cdef inline uint32_t agreement(
+        self, const Occurrence* found, Py_ssize_t n, uint32_t offsets
+    ) noexcept nogil:
+        cdef const word_t* window = self.text + found[0].position
+        cdef const word_t* other
+        cdef uint32_t differ = 0
+        cdef Py_ssize_t i, k
+        for i in range(1, n):
+            other = self.text + found[i].position
+            for k in range(1, MAX_OFFSET + 1):
+                differ |= <uint32_t>(window[k] != other[k]) << k
+        return offsets & ~differ
+
+    cdef int emit_all(self, shape_t shape, Gram gram, uint32_t offsets) except -1 nogil:
+        cdef uint32_t todo = offsets & self.steps[shape]
+        cdef shape_t longer
+        while todo:
+            longer = shape | (1 << lowest_bit(todo))
+            todo &= todo - 1
+            self.emit(longer, gram)
+            self.emit_all(longer, gram, offsets)
+        return 0
+
+    cdef inline int emit(self, shape_t shape, Gram gram) except -1 nogil:
+        self.grams[self.filled] = gram
+        self.gram_numbers[self.filled] = self.numbers[shape]
+        self.filled += self.numbers[shape] != 0
+        if self.filled == self.grams.shape[0]:
+            self.flush()
+        return 0
+
+    cdef int flush(self) except -1 with gil:
+        """Sort the batch by shape and hand it over."""
+        grams, starts = np.empty(self.filled, GRAM), np.zeros(SHAPES + 2, np.int64)
+        cdef Gram[::1] ordered = grams
+        cdef int64_t[::1] ends = starts
+        cdef Py_ssize_t i
+        with nogil:
+            for i in range(self.filled):
+                ends[self.gram_numbers[i] + 2] += 1
+            for i in range(SHAPES + 1):
+                ends[i + 1] += ends[i]
+            for i in range(self.filled):
+                ordered[ends[self.gram_numbers[i] + 1]] = self.grams[i]
+                ends[self.gram_numbers[i] + 1] += 1
+        self.filled = 0
+        self.sink(grams, starts)
+        return 0

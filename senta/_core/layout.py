@@ -1,0 +1,31 @@
+"""The numpy side of types.pxd: array aliases, record dtypes and flags."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Ids = NDArray[np.uint32]
+Flags = NDArray[np.uint8]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+
+MAX_OFFSET = 10
+SLICES = 128
+LINE_END, DOCUMENT_START, FIRST_ITEM = range(3)
+
+GRAM = np.dtype([("position", "u4"), ("count", "u4"), ("documents", "u4"), ("spread", "u1")])
+CONTENDER = np.dtype(
+    [("sub_counts", "f8"), ("slot", "u4"), ("position", "u4"), ("documents", "u4"), ("spread", "u1")]
+)
+SLOT = np.dtype([("tag", "u4"), ("count", "u4"), ("score", "f8")])
+
+# Word flags for the n-gram filter: neither end may be a STOP, and some word must be an ANCHOR.
+STOP, ANCHOR = 1, 2
+
+MEASURES = ("me", "scp", "dice", "pmi", "ll")  # In the order of Measure in measures.pxd.
+
+# Item flags for the assembler: when a sentence ends after the item, and how the item starts.
+ENDS_BEFORE_UPPER, ENDS_BEFORE_LOWER, STARTS_LOWER = 1, 2, 4

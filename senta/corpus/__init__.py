@@ -1,0 +1,1 @@
+"""The encoded corpus: integer arrays and a table of strings, in memory and on disk."""

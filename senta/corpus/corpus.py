@@ -1,0 +1,146 @@
+"""`Corpus`: documents of sentences of tokens, as integers."""
+
+import os
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from senta._core.layout import Array, Ids, Mask
+from senta._core.text import repeated_sentences, tally
+from senta._core.vocabulary import field, has_alphanumeric
+from senta.corpus import container
+from senta.corpus.container import expect
+from senta.corpus.strings import Column, Lines, normalise
+
+MAX_TOKENS = 4_000_000_000  # Positions are 32 bits wide.
+
+# A type is one distinct token with all that is known about it: a line of these fields, of which
+# the last ones may be missing. GLUE is `+` when no space follows the token.
+FORM, GLUE, LEMMA, TAG, FEATURES = range(5)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a corpus was read."""
+
+    format: str | None = None
+    language: str | None = None
+    tagger: str | None = None
+    columns: str | None = None
+    encoding: str | None = None
+    lowercase: bool = True
+    dedupe: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """An encoded corpus, as `senta.read` returns it. `len` gives its number of tokens."""
+
+    tokens: Ids  # The type at each position.
+    sentence_starts: Ids  # Rising positions, ending with the number of tokens.
+    document_starts: Ids  # Likewise; each one also starts a sentence.
+    types: Lines
+    document_names: Lines
+    settings: Settings
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Corpus: {len(self):,} tokens, {len(self.sentence_starts) - 1:,} sentences, "
+            f"{len(self.document_starts) - 1:,} documents>"
+        )
+
+    def field(self, index: int) -> bytes:
+        """One field of every type, as lines."""
+        return field(self.types.data, index)
+
+    def normalised(self, index: int) -> bytes:
+        return normalise(self.field(index).decode(), self.settings.lowercase).encode()
+
+    @cached_property
+    def forms(self) -> Lines:
+        """Each type's original spelling."""
+        return Lines(self.field(FORM))
+
+    @cached_property
+    def glued(self) -> Mask:
+        """Whether each type has no space after it."""
+        return np.diff(Lines(self.field(GLUE)).starts) > 1
+
+    @cached_property
+    def words(self) -> Column:
+        return Column.of(self.normalised(FORM))
+
+    @cached_property
+    def is_member(self) -> Mask:
+        """Whether each word has a letter or digit."""
+        return has_alphanumeric(self.words.lines.data.decode())
+
+    @cached_property
+    def tags(self) -> Column:
+        return Column.of(self.field(TAG))
+
+    @cached_property
+    def type_counts(self) -> Array:
+        return tally(self.tokens, len(self.types))
+
+    @cached_property
+    def is_tagged(self) -> Mask:
+        """Whether each type has a part of speech."""
+        has_tag = np.array([tag not in ("", "_") for tag in self.tags.lines.tolist()], bool)
+        return has_tag[self.tags.of_type]
+
+    @cached_property
+    def repeats(self) -> Mask:
+        """Whether each sentence has the same words as an earlier one."""
+        return repeated_sentences(self.tokens, self.words.of_type, self.sentence_starts)
+
+    def deduplicated(self) -> "Corpus":
+        lengths = np.diff(self.sentence_starts)
+        kept_before = np.concatenate([[0], np.cumsum(lengths * ~self.repeats)]).astype(np.uint32)
+        documents = kept_before[np.searchsorted(self.sentence_starts, self.document_starts)]
+        return replace(
+            self,
+            tokens=self.tokens[np.repeat(~self.repeats, lengths)],
+            sentence_starts=kept_before[np.append(~self.repeats, True)],
+            document_starts=documents,
+            settings=replace(self.settings, dedupe=True),
+        ).without_empty_documents()
+
+    def without_empty_documents(self) -> "Corpus":
+        kept = np.diff(self.document_starts) > 0
+        return replace(
+            self,
+            document_starts=self.document_starts[np.append(kept, True)],
+            document_names=self.document_names.take(np.flatnonzero(kept)),
+        )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the corpus, whole or not at all, for `senta.read` to open again."""
+        arrays: dict[str, Array | bytes] = {
+            "tokens": self.tokens,
+            "sentence_starts": self.sentence_starts,
+            "document_starts": self.document_starts,
+            "types": self.types.data,
+            "document_names": self.document_names.data,
+        }
+        container.save(path, "corpus", asdict(self.settings), arrays)
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> "Corpus":
+        """Map a saved corpus, having checked everything that the kernels rely on."""
+        with container.opened(path, "corpus") as (settings, arrays):
+            numbers = [arrays[name] for name in ("tokens", "sentence_starts", "document_starts")]
+            types, names = (Lines(container.lines_in(arrays[n])) for n in ("types", "document_names"))
+            tokens, sentences, documents = numbers
+            expect(all(array.dtype == np.uint32 and array.ndim == 1 for array in numbers))
+            expect(not len(tokens) or tokens.max() < len(types))
+            for starts in (sentences, documents):
+                expect(starts[0] == 0 and starts[-1] == len(tokens))
+                expect((starts[1:] > starts[:-1]).all())
+            expect((sentences[np.searchsorted(sentences, documents)] == documents).all())
+            expect(len(names) == len(documents) - 1)
+            return cls(tokens, sentences, documents, types, names, Settings(**settings))

@@ -1,0 +1,70 @@
+"""Tables of strings, and the normalisation that turns spellings into words."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from senta._core.layout import Array, Ids
+from senta._core.phrases import take_lines
+from senta._core.vocabulary import Vocabulary, line_starts
+
+_PLAIN = {"\u00ad": "", "\u2019": "'", "\u2018": "'", "\u02bc": "'", "\u2010": "-", "\u2011": "-"}
+_RANGE_DASH = re.compile(r"\u2013(?<=\d.)(?=\d)")
+
+
+def normalise(text: str, lowercase: bool) -> str:
+    """Works alike on one token and on many lines of them."""
+    if not text.isascii():
+        for fancy, plain in _PLAIN.items():
+            text = text.replace(fancy, plain)
+        text = unicodedata.normalize("NFC", _RANGE_DASH.sub("-", text))
+    return text.lower() if lowercase else text
+
+
+def as_lines(strings: Iterable[str]) -> bytes:
+    """One line for each string, whatever it holds."""
+    return "".join(s.replace("\n", " ") + "\n" for s in strings).encode(errors="replace")
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """Strings by number, kept as UTF-8 with a line feed after each."""
+
+    data: bytes
+
+    @cached_property
+    def starts(self) -> Array:
+        return line_starts(self.data)
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, number: int) -> str:
+        return self.data[self.starts[number] : self.starts[number + 1] - 1].decode()
+
+    def take(self, numbers: Array) -> "Lines":
+        return Lines(take_lines(self.data, self.starts, np.ascontiguousarray(numbers, np.uint32)))
+
+    def tolist(self) -> list[str]:
+        return self.data.decode().split("\n")[:-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One attribute of the corpus's types: its distinct values, and each type's value."""
+
+    values: Vocabulary
+    of_type: Ids
+
+    @classmethod
+    def of(cls, lines: bytes) -> "Column":
+        values = Vocabulary()
+        return cls(values, values.add(lines))
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.values.lines())

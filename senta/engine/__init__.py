@@ -1,0 +1,1 @@
+"""SENTA's search: sequences the counting and election kernels over a corpus."""

@@ -1,0 +1,2 @@
+def interest(text, novelty, shape, ranks, grams, ne):
+    return grams["spread"]

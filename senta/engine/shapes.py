@@ -1,0 +1,68 @@
+"""Which shapes compete, and which others must be counted to score them.
+
+A shape is an integer whose bit k says that a member stands at offset k.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from senta._core.layout import MAX_OFFSET, Array
+
+_ALL = 1 << (MAX_OFFSET + 1)
+
+
+@cache
+def offsets(shape: int) -> tuple[int, ...]:
+    return tuple(k for k in range(shape.bit_length()) if shape >> k & 1)
+
+
+@cache
+def subshapes(shape: int) -> tuple[int, ...]:
+    """The shapes left by dropping each member in turn."""
+    rests = (shape ^ 1 << k for k in offsets(shape))
+    return tuple(rest // (rest & -rest) for rest in rests)
+
+
+def fits(shape: int, window: int, max_gap: int | None) -> bool:
+    """Whether some member has all the others within window / 2, and no gap is too wide."""
+    at = offsets(shape)
+    if max_gap is not None and any(b - a - 1 > max_gap for a, b in pairwise(at)):
+        return False
+    return any(max(k, at[-1] - k) <= window // 2 for k in at)
+
+
+@dataclass(frozen=True)
+class Plan:
+    candidates: frozenset[int]  # They compete, up to one word above max_size.
+    scored: frozenset[int]  # Candidates and their sub-shapes, whose scores they must match.
+    looked_up: frozenset[int]  # Sub-shapes of the scored ones, whose counts give those scores.
+    levels: dict[int, list[int]]  # Every counted shape by its size, in the order of `numbers`.
+    steps: Array  # As count_grams takes them.
+    numbers: Array
+
+
+@cache
+def plan(window: int, max_gap: int | None, max_size: int) -> Plan:
+    def below(shapes: frozenset[int]) -> frozenset[int]:
+        return frozenset(sub for shape in shapes for sub in subshapes(shape)) - {1}
+
+    candidates = frozenset(
+        shape
+        for shape in range(3, 2 << window, 2)
+        if shape.bit_count() <= max_size + 1 and fits(shape, window, max_gap)
+    )
+    scored = candidates | below(candidates)
+    looked_up = below(scored)
+    levels: dict[int, list[int]] = {}
+    steps, numbers = [0] * _ALL, [0] * _ALL
+    for number, shape in enumerate(sorted(scored | looked_up, key=lambda s: (s.bit_count(), s)), 1):
+        levels.setdefault(shape.bit_count(), []).append(shape)
+        numbers[shape] = number
+        for k in offsets(shape)[1:]:
+            steps[shape % (1 << k)] |= 1 << k
+    return Plan(
+        candidates, scored, looked_up, levels, *np.array([steps, numbers], dtype=np.uint16)
+    )

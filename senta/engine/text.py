@@ -1,0 +1,81 @@
+"""The corpus as the kernels read it: frequent words by rank, and zero for every other token."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from senta._core import text as kernels
+from senta._core.count import page_documents
+from senta._core.layout import ANCHOR, MAX_OFFSET, STOP, Array, Flags, Ids, Mask
+from senta.corpus.corpus import Corpus
+from senta.corpus.strings import Column
+from senta.runtime.runners import Threads, run_all
+
+
+@dataclass(frozen=True, eq=False)
+class Alphabet:
+    """What a search takes for words: which tokens count as the same, and what each may do."""
+
+    words: Column
+    members: Mask
+    flags: Flags  # STOP and ANCHOR.
+
+    @classmethod
+    def plain(cls, corpus: Corpus, stopwords: bytes = b"") -> "Alphabet":
+        """Every normalised word is an anchor. `stopwords` are normalised lines."""
+        flags = np.full(len(corpus.words.values), ANCHOR, np.uint8)
+        stops = corpus.words.values.find(stopwords)
+        flags[stops[stops >= 0]] |= STOP
+        return cls(corpus.words, corpus.is_member, flags)
+
+    def total(self, by_type: Array) -> Array:
+        """Sum a number over the types of each word."""
+        return np.bincount(self.words.of_type, by_type, len(self.members))
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """All that a worker needs of the corpus. Ranks start at 1, the most frequent word."""
+
+    ranks: Ids  # As _core/text.pyx lays them out, followed by MAX_OFFSET zeros.
+    words: Ids  # By rank: the id in the alphabet, the count and the flags.
+    counts: Ids
+    flags: Flags
+    document_starts: Ids
+    pages: Ids
+
+    def __len__(self) -> int:
+        return len(self.ranks) - MAX_OFFSET
+
+    @classmethod
+    def of(cls, corpus: Corpus, alphabet: Alphabet, min_count: int, threads: Threads) -> "Text":
+        counts = (alphabet.total(corpus.type_counts) * alphabet.members).astype(np.int64)
+        frequent = np.flatnonzero(counts >= min_count)
+        frequent = frequent[np.argsort(-counts[frequent], kind="stable")]
+        rank_of_word = np.zeros(len(counts), np.uint32)
+        rank_of_word[frequent] = np.arange(1, len(frequent) + 1)
+        return cls(
+            encode(corpus, rank_of_word[alphabet.words.of_type], threads),
+            np.append(0, frequent).astype(np.uint32),
+            np.append(0, counts[frequent]).astype(np.uint32),
+            np.append(0, alphabet.flags[frequent]).astype(np.uint8),
+            corpus.document_starts,
+            page_documents(corpus.document_starts),
+        )
+
+
+def encode(corpus: Corpus, word_of_type: Ids, threads: Threads) -> Ids:
+    text = np.zeros(len(corpus) + MAX_OFFSET, np.uint32)
+    run_all(
+        threads,
+        lambda starts: kernels.encode(corpus.tokens, word_of_type, starts, text),
+        sentence_runs(corpus, threads.workers),
+    )
+    return text
+
+
+def sentence_runs(corpus: Corpus, parts: int) -> list[Ids]:
+    """The sentence starts in consecutive runs, each ending where the next begins."""
+    cuts = np.linspace(0, len(corpus.sentence_starts) - 1, parts + 1).astype(int)
+    return [corpus.sentence_starts[a : b + 1] for a, b in pairwise(cuts) if a < b]

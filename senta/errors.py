@@ -1,0 +1,52 @@
+"""The errors that users can cause, and the checks that raise them."""
+
+import importlib
+from collections.abc import Collection
+from numbers import Integral
+from types import ModuleType
+
+
+class SentaError(Exception):
+    """Something that the user can put right. The message says what and how."""
+
+
+class ParameterError(SentaError, ValueError):
+    """A parameter is outside its range."""
+
+
+class InputError(SentaError, ValueError):
+    """Input cannot be read. The message names the file and, where there is one, the line."""
+
+
+class ResourceError(SentaError):
+    """Memory, disk space or a cluster does not suffice."""
+
+
+class MissingExtraError(SentaError, ImportError):
+    """An optional library is not installed."""
+
+
+def check_integer(name: str, value: object, low: int, high: int | None = None) -> int:
+    is_integer = isinstance(value, Integral) and not isinstance(value, bool)
+    number = int(value) if is_integer else low - 1  # type: ignore[call-overload]
+    if number < low or (high is not None and number > high):
+        span = f"of {low} or more" if high is None else f"from {low} to {high}"
+        raise ParameterError(f"{name} must be a whole number {span}, not {value!r}")
+    return number
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ParameterError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return value
+
+
+def require(module: str, extra: str, purpose: str) -> ModuleType:
+    """Import an optional library, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MissingExtraError(
+            f"{purpose} needs {module.partition('.')[0]} ({error}). "
+            f'In your clone of senta, run: pip install ".[{extra}]"'
+        ) from error

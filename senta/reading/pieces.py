@@ -1,0 +1,130 @@
+"""Scanning: the part of reading that runs on workers, a few megabytes to a task."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from itertools import chain, groupby
+from typing import IO
+
+import numpy as np
+
+from senta._core.layout import DOCUMENT_START, FIRST_ITEM, LINE_END, Ids
+from senta._core.scan import BadLine, Scanner
+from senta.corpus.corpus import Corpus, Settings
+from senta.reading.files import Block, cut_cleanly, read_chunks
+from senta.reading.formats import Layout, format_by_name, layout_of
+
+_WRAPPED_AT_HYPHEN = re.compile(rb"-\n(?<=[\w\x80-\xff]-\n)(?=[\w\xc3-\xe1])")
+_ENTITIES = {b"&lt;": b"<", b"&gt;": b">", b"&quot;": b'"', b"&apos;": b"'", b"&amp;": b"&"}
+
+
+class Items(Enum):
+    """What the items of a piece are."""
+
+    CHUNKS = "runs of raw text between spaces"
+    TYPES = "tokens, a sentence a line"
+    RUNNING = "tokens whose sentences end at punctuation"
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Part of a corpus, numbered by its own table of items."""
+
+    kind: Items
+    items: bytes
+    stream: Ids
+    document_names: list[str]
+    language: str | None = None
+
+    @classmethod
+    def scanned(cls, kind: Items, scanner: Scanner, language: str | None = None) -> "Piece":
+        return cls(kind, scanner.items.lines(), scanner.stream(), scanner.names, language)
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Piece":
+        starts = corpus.sentence_starts[:-1]
+        marks = np.where(np.isin(starts, corpus.document_starts), DOCUMENT_START, LINE_END)
+        stream = np.insert(corpus.tokens + np.uint32(FIRST_ITEM), starts, marks)
+        names = corpus.document_names.tolist()
+        return cls(Items.TYPES, corpus.types.data, stream, names, corpus.settings.language)
+
+
+@dataclass(frozen=True)
+class Part:
+    """A block to scan, with the name of the document that it starts, if it starts one."""
+
+    block: Block
+    layout: Layout
+    document: str | None
+
+
+@dataclass(frozen=True)
+class SmallFile:
+    """A file's bytes as stored, so that workers decompress it and need no shared disk."""
+
+    data: bytes
+    source: str
+    name: str
+
+
+def parts_of(file: IO[bytes], source: str, name: str, settings: Settings) -> Iterator[Part]:
+    format = settings.format or format_by_name(name, source)
+    chunks = read_chunks(file, source, settings.encoding)
+    if (head := next(chunks, None)) is None:
+        return
+    layout = layout_of(head, format, settings.columns)
+    for i, block in enumerate(cut_cleanly(chain([head], chunks), not layout.names)):
+        yield Part(block, layout, None if i else name)
+
+
+def scan(job: tuple[Part | SmallFile, ...], settings: Settings) -> list[Piece]:
+    parts = chain.from_iterable(
+        [item]
+        if isinstance(item, Part)
+        else parts_of(io.BytesIO(item.data), item.source, item.name, settings)
+        for item in job
+    )
+    return [_scan(layout, list(same)) for layout, same in groupby(parts, lambda part: part.layout)]
+
+
+def _scan(layout: Layout, parts: list[Part]) -> Piece:
+    scanner = Scanner()
+    for part in parts:
+        if part.document is not None:
+            scanner.start_document(part.document)
+        _scan_block(scanner, layout, part.block)
+    items = scanner.items.lines()
+    try:
+        items.decode()
+    except UnicodeDecodeError:
+        for part in parts:
+            part.block.text()  # Raises, with the line.
+        raise
+    if layout.format == "vertical" and b"&" in items:
+        for entity, character in _ENTITIES.items():
+            items = items.replace(entity, character)
+    kind = Items.TYPES if layout.marks_sentences else Items.RUNNING
+    kind = Items.CHUNKS if layout.format == "text" else kind
+    return Piece(kind, items, scanner.stream(), scanner.names, layout.language)
+
+
+def _scan_block(scanner: Scanner, layout: Layout, block: Block) -> None:
+    if layout.format == "tokens":
+        scanner.words(block.data)
+    elif layout.format == "text":
+        scanner.words(_WRAPPED_AT_HYPHEN.sub(b"-", block.data))
+    else:
+        vertical = layout.format == "vertical"
+        columns = np.array(layout.columns, np.intc)
+        blank_breaks = not (vertical and layout.marks_sentences)
+        try:
+            scanner.table(
+                block.data, columns, len(layout.names), vertical, layout.lempos, blank_breaks
+            )
+        except BadLine as error:
+            offset, found = error.args
+            raise block.error(
+                offset, f"found {found}. Repair the line, or pass --format if this is not CoNLL-U."
+            ) from None

@@ -1,0 +1,103 @@
+"""Read a source: scan it on the workers, then build, deduplicate and tag it as asked."""
+
+import re
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypedDict
+
+from senta.corpus.corpus import Corpus, Settings
+from senta.errors import ParameterError, check_choice
+from senta.reading import files
+from senta.reading.builder import Builder
+from senta.reading.formats import FORMATS, column_names
+from senta.reading.pieces import Part, Piece, SmallFile, scan
+from senta.reading.sources import is_saved, unread
+from senta.reading.tag import tag
+from senta.runtime import progress
+from senta.runtime.resources import Resources
+from senta.runtime.runners import in_order
+
+
+class ReadOptions(TypedDict, total=False):
+    format: str | None
+    language: str | None
+    tagger: str | None
+    columns: str | Sequence[str] | None
+    encoding: str | None
+    lowercase: bool | None
+    dedupe: bool
+
+
+def read(
+    source: Any, options: ReadOptions, using: Resources, tags: bool, drafts: Path | None = None
+) -> Corpus:
+    """`tags`: tag untagged text if its language has a tagger. `drafts` keeps tagged batches."""
+    given = _checked(options)
+    if isinstance(source, Corpus) or is_saved(source):
+        corpus = source if isinstance(source, Corpus) else Corpus.open(source)
+        # The original spelling is kept, so these can still change.
+        changes = {name: given[name] for name in ("language", "lowercase") if name in given}
+        if (settings := replace(corpus.settings, **changes)) != corpus.settings:
+            corpus = replace(corpus, settings=settings)
+    else:
+        corpus = _build(source, Settings(**given | {"dedupe": False, "tagger": None}), using)
+    if given.get("dedupe") and not corpus.settings.dedupe:
+        corpus = corpus.deduplicated()
+    if tags or "tagger" in given:
+        corpus = tag(corpus, given.get("tagger"), using, drafts)
+    return corpus
+
+
+def _checked(options: ReadOptions) -> dict[str, Any]:
+    if unknown := set(options) - set(ReadOptions.__annotations__):
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    files.check_encoding(given.get("encoding"))
+    if "format" in given:
+        check_choice("format", given["format"], FORMATS)
+    if "columns" in given:
+        given["columns"] = ",".join(column_names(given["columns"]))
+    if "tagger" in given:
+        given["tagger"] = str(given["tagger"])
+    if "lowercase" in given:
+        given["lowercase"] = bool(given["lowercase"])
+    if "language" in given:
+        code = re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", str(given["language"]).lower())
+        if not code:
+            raise ParameterError(
+                f"language must be a code such as et, en or de, not {given['language']!r}"
+            )
+        given["language"] = {"est": "et", "eng": "en", "deu": "de"}.get(code[1], code[1])
+    return given
+
+
+def _build(source: Any, settings: Settings, using: Resources) -> Corpus:
+    builder = Builder(settings)
+    for pieces in in_order(using.runner, _scans(source, settings, using)):
+        for piece in pieces:
+            builder.add(piece)
+        using.store.measure()
+        using.store.check(4 * len(builder), "Reading this much of the corpus")
+        progress.report("reading", len(builder))
+    return builder.finish()
+
+
+def _scans(source: Any, settings: Settings, using: Resources) -> Iterator[Future[list[Piece]]]:
+    """Small files and texts share a task, so that a million of them cost no more than one."""
+    job: list[Part | SmallFile] = []
+    size = 0
+    for item in unread(source, settings):
+        if not isinstance(item, Piece):
+            job.append(item)
+            size += len(item.block.data) if isinstance(item, Part) else 3 * len(item.data)
+        if job and (isinstance(item, Piece) or size >= files.BLOCK_BYTES // 2):
+            yield using.runner.submit(scan, tuple(job), settings)
+            job, size = [], 0
+        if isinstance(item, Piece):
+            scanned: Future[list[Piece]] = Future()
+            scanned.set_result([item])
+            yield scanned
+    if job:
+        yield using.runner.submit(scan, tuple(job), settings)

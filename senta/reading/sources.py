@@ -1,0 +1,151 @@
+"""Whatever a user passes as a source, as a stream of things to scan."""
+
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, groupby
+from pathlib import Path
+from typing import Any
+
+from senta._core.scan import Scanner
+from senta.corpus import container
+from senta.corpus.corpus import Corpus, Settings
+from senta.errors import InputError, ParameterError
+from senta.reading import files
+from senta.reading.files import Block, files_in, with_line_feeds
+from senta.reading.formats import Layout, layout_of
+from senta.reading.pieces import Items, Part, Piece, SmallFile, parts_of
+from senta.tagging.spacy_pipeline import doc_sentences, is_doc
+
+Unread = Part | SmallFile | Piece
+_PIECE_TOKENS = 1 << 20
+
+
+def is_saved(source: Any) -> bool:
+    """Whether the source is a path to a file that senta saved."""
+    if not isinstance(source, str | os.PathLike) or not os.path.isfile(source):
+        return False
+    with open(source, "rb") as file:
+        marked = file.read(len(container.MAGIC)) == container.MAGIC
+    return marked or Path(source).suffix.lower() == ".senta"
+
+
+def unread(source: Any, settings: Settings) -> Iterator[Unread]:
+    if isinstance(source, str | os.PathLike):
+        return _path(Path(source), settings)
+    if isinstance(source, io.TextIOBase):
+        data = io.BytesIO(source.read().encode(errors="replace"))
+        return parts_of(data, "the stream", "stream", replace(settings, encoding=None))
+    if isinstance(source, io.IOBase):
+        name = os.path.basename(str(getattr(source, "name", "stream")))
+        return parts_of(source, name, name, settings)  # type: ignore[arg-type]
+    if is_doc(source):
+        return _docs([(1, source)])
+    if hasattr(source, "fileids") and hasattr(source, "sents"):  # An NLTK corpus reader.
+        return chain.from_iterable(_token_lists(source.sents(f), str(f)) for f in source.fileids())
+    if hasattr(source, "columns"):
+        raise ParameterError("source must be one column of a data frame, as in frame['text']")
+    if isinstance(source, bytes | dict | set | frozenset) or not isinstance(source, Iterable):
+        raise ParameterError(
+            "source must be a Corpus, a path, or a sequence of paths, texts or token lists, "
+            f"not {type(source).__name__}"
+        )
+    names = isinstance(source, list | tuple) and source and all(map(_names_a_file, source))
+    if names:
+        raise ParameterError(
+            "source is a list of file names, but strings are read as texts. Pass Path objects: "
+            "[Path(name) for name in names]"
+        )
+    return _items(source, settings)
+
+
+def _names_a_file(item: Any) -> bool:
+    return isinstance(item, str) and os.path.isfile(item)
+
+
+def _path(path: Path, settings: Settings) -> Iterator[Unread]:
+    if str(path) == "-":
+        yield from parts_of(sys.stdin.buffer, "standard input", "standard input", settings)
+    elif os.path.isdir(path):
+        for file in files_in(path):
+            yield from _file(file, file.relative_to(path).as_posix(), settings)
+    elif os.path.exists(path):
+        yield from _file(path, path.name, settings)
+    else:
+        hint = " To read a string as text, put it in a list." if " " in str(path) else ""
+        raise InputError(f"{str(path)[:200]}: no such file or folder.{hint}")
+
+
+def _file(path: Path, name: str, settings: Settings) -> Iterator[Unread]:
+    if is_saved(path):
+        yield Piece.of(Corpus.open(path))
+    elif path.is_file() and path.stat().st_size < files.BLOCK_BYTES // 4:
+        yield SmallFile(path.read_bytes(), str(path), name)
+    else:
+        with path.open("rb") as file:
+            yield from parts_of(file, str(path), name, settings)
+
+
+def _kind(numbered: tuple[int, Any]) -> str:
+    item = numbered[1]
+    if type(item) is list:
+        return "tokens"
+    if isinstance(item, str):
+        return "text"
+    if isinstance(item, os.PathLike):
+        return "path"
+    if item is None or type(item).__name__ == "NAType" or (type(item) is float and item != item):
+        return "missing"  # An empty cell of a data frame.
+    return "doc" if is_doc(item) else "tokens"
+
+
+def _items(source: Iterable[Any], settings: Settings) -> Iterator[Unread]:
+    from_nltk = type(source).__module__.startswith("nltk.")
+    for kind, items in groupby(enumerate(source, 1), _kind):
+        if kind == "path":
+            for _, path in items:
+                yield from _path(Path(path), settings)
+        elif kind == "doc":
+            yield from _docs(items)
+        elif kind == "text" and from_nltk:  # `words()`: one long run of tokens.
+            yield from _token_lists([(word for _, word in items)], "words", Items.RUNNING)
+        elif kind == "text":
+            yield from (_text(text, f"text {number}", settings) for number, text in items)
+        elif kind == "tokens":
+            yield from _token_lists((tokens for _, tokens in items), "token lists")
+
+
+def _text(text: str, name: str, settings: Settings) -> Part:
+    block = Block(with_line_feeds(text.encode(errors="replace")), name)
+    if settings.format is None:
+        return Part(block, Layout("text"), name)
+    return Part(block, layout_of(block, settings.format, settings.columns), name)
+
+
+def _token_lists(sentences: Iterable[Any], name: str, kind: Items = Items.TYPES) -> Iterator[Piece]:
+    scanner = Scanner()
+    scanner.start_document(name)
+    for number, tokens in enumerate(sentences, 1):
+        try:
+            scanner.sentence(tokens)
+        except (TypeError, UnicodeEncodeError) as error:
+            raise InputError(
+                f"Sentence {number} of the source must be a list of valid strings ({error})."
+            ) from None
+        if len(scanner) > _PIECE_TOKENS:
+            yield Piece.scanned(kind, scanner)
+            scanner = Scanner()
+    yield Piece.scanned(kind, scanner)
+
+
+def _docs(docs: Iterable[tuple[int, Any]]) -> Iterator[Piece]:
+    for number, doc in docs:
+        scanner = Scanner()
+        scanner.start_document(f"text {number}")
+        sentences, marked = doc_sentences(doc)
+        for types in sentences:
+            scanner.types(types)
+        language = doc.vocab.lang if doc.vocab.lang not in ("", "xx") else None
+        yield Piece.scanned(Items.TYPES if marked else Items.RUNNING, scanner, language)

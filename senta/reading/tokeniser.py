@@ -1,0 +1,65 @@
+"""Raw text: split each distinct run between spaces into tokens, and ask ICU if it ends a sentence.
+
+A corpus has about a thirtieth as many distinct runs as tokens, so the libraries see little of it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+from icu4py.breakers import SentenceBreaker, WordBreaker
+
+from senta._core.layout import ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER, STARTS_LOWER, Flags
+
+# Separators that no run can hold, since the scanner splits at them.
+_GLUE, END_OF_RUN, END_OF_SENTENCE = "\v", "\f", "\r"
+
+_LETTERS = r"[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N}\u00ad\u200c\u200d]*+"
+_TOKEN = regex.compile(
+    rf"""{_LETTERS}(?:(?:[-\u2010\u2011'\u2018\u2019]|_+|(?<=\d)[.,:\u2013](?=\d)){_LETTERS})*+
+    |[\n\r]
+    |-{{2,}}|\.(?:\.\.+)?      # As a dash and an ellipsis are, these are one token each.
+    |[^_\p{{Cc}}\p{{Cf}}]\p{{M}}*  # Marks of _emphasis_ and invisible characters are dropped.
+    """,
+    regex.VERBOSE,
+)
+# Scripts that put no spaces between words. ICU has dictionaries for them.
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Line_Break=Complex_Context}]+")
+_MAYBE_UNSPACED = regex.compile(r"[\u0e00-\u1aff\u2e80-\U0003ffff]")
+_FULL_STOP = regex.compile(r"[。｡！？။។]+[\p{Pe}\p{Pf}]*+(?!\n)")
+_FIRST_LOWER = regex.compile(r"[^\p{L}\p{N}\n]*+(\p{Ll}?)[^\n]*\n")
+
+
+@dataclass(frozen=True)
+class Tokenised:
+    types: bytes  # A line for each token, and END_OF_RUN or END_OF_SENTENCE lines between them.
+    flags: Flags  # For each run.
+
+
+def tokenise(runs: bytes, language: str | None) -> Tokenised:
+    """Split lines of runs. `language` picks the abbreviations that end no sentence."""
+    text = runs.decode()
+    flags = _sentence_flags(text, language)
+    if not text.isascii() and _MAYBE_UNSPACED.search(text):
+        text = _FULL_STOP.sub(rf"\g<0>{END_OF_SENTENCE}", text)
+        text = _UNSPACED.sub(lambda run: _GLUE.join(["", *WordBreaker(run[0], "und"), ""]), text)
+    joined = _GLUE.join(_TOKEN.findall(text))
+    joined = joined.replace(f"{_GLUE}\n", "\n").replace(f"\n{_GLUE}", "\n")
+    joined = joined.replace("\n", f"\n{END_OF_RUN}\n")
+    joined = joined.replace(f"{END_OF_SENTENCE}{_GLUE}", f"{END_OF_SENTENCE}\n")
+    return Tokenised(joined.replace(_GLUE, "\t+\n").encode(), flags)
+
+
+def _sentence_flags(text: str, language: str | None) -> Flags:
+    """ICU's rules look at one run and at the case of the next, so two probes settle each run."""
+    starts_lower = np.fromiter(map(len, _FIRST_LOWER.findall(text)), np.uint8)
+    flags: Flags = starts_lower * np.uint8(STARTS_LOWER)
+    runs = text.replace("_", "").replace("…", "...").split("\n")[:-1]
+    asked = [i for i, run in enumerate(runs) if not run[-1:].isalnum()]
+    endings = [runs[i][-24:] for i in asked]
+    for probe, flag in (("X", ENDS_BEFORE_UPPER), ("x", ENDS_BEFORE_LOWER)):
+        question = f" {probe}\n".join([*endings, ""])
+        answer = _GLUE.join(SentenceBreaker(question, f"{language or 'en'}@ss=standard"))
+        ends = [line.endswith(_GLUE + probe) for line in answer.split("\n")[:-1]]
+        flags[asked] |= np.array(ends, np.uint8) * np.uint8(flag)
+    return flags

@@ -1,0 +1,1 @@
+"""`Units`, and everything that users do with them."""

@@ -1,0 +1,1 @@
+"""Where work runs and what memory it may use. Nothing here knows about words."""

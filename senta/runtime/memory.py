@@ -1,0 +1,175 @@
+"""The memory budget: tasks reserve their scratch space, and stored arrays spill to disk."""
+
+import errno
+import mmap
+import os
+import re
+import tempfile
+import threading
+import weakref
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from senta._core.layout import Array
+from senta.errors import ParameterError, ResourceError
+from senta.runtime.limits import resident_memory, usable_memory
+
+_SPILL_FILE_BYTES = 1 << 29  # Files are shared, to stay within the limit on open files.
+_TRUSTED = 0.85  # Of the free budget. The rest is for the allocator and for small objects.
+
+
+def parse_size(size: int | str) -> int:
+    """Bytes in `4GB`, `1.5 GiB`, `800M` or a number."""
+    found = re.fullmatch(r"(\d+(?:\.\d*)?) ?(?:([kmgt])(i?))?b?", str(size).strip().lower())
+    if not found or not float(found[1]):
+        raise ParameterError(f"memory must be a positive size such as 4GB or 800MB, not {size!r}")
+    power = " kmgt".index(found[2] or " ")
+    return int(float(found[1]) * (1024 if found[3] else 1000) ** power)
+
+
+class _SpillFile:
+    """Has no name, so the system removes it however the process ends."""
+
+    def __init__(self, folder: Path) -> None:
+        self.file = tempfile.TemporaryFile(dir=folder, prefix="senta-", buffering=0)  # noqa: SIM115
+        self.size = 0
+        self.lock = threading.Lock()
+        weakref.finalize(self, self.file.close)
+
+
+@dataclass(frozen=True)
+class Spilled:
+    """An array on disk. A slice of it is mapped for as long as that slice lives."""
+
+    spill: _SpillFile
+    offset: int
+    dtype: np.dtype[Any]
+    length: int
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, rows: slice) -> Array:
+        first, stop, _ = rows.indices(self.length)
+        if first >= stop:
+            return np.empty(0, self.dtype)
+        start = self.offset + first * self.dtype.itemsize
+        lead = start % mmap.ALLOCATIONGRANULARITY
+        size = lead + (stop - first) * self.dtype.itemsize
+        pages = mmap.mmap(
+            self.spill.file.fileno(), size, offset=start - lead, access=mmap.ACCESS_READ
+        )
+        return np.frombuffer(pages, self.dtype, stop - first, lead)
+
+
+Stored = Array | Spilled
+
+
+class Store:
+    """Shares a budget for the whole process between stored arrays and running tasks."""
+
+    def __init__(self, memory: int | str | None = None, folder: str | Path | None = None) -> None:
+        self.budget = int(0.9 * usable_memory()) if memory is None else parse_size(memory)
+        self.folder = _default_folder() if folder is None else Path(folder)
+        if not self.folder.is_dir():
+            raise ParameterError(f"work_dir must be an existing folder, not {str(folder)!r}")
+        self.spilled = 0
+        self._base = self._held = self._reserved = 0
+        self._closed = False
+        self._spill: _SpillFile | None = None
+        self._changed = threading.Condition()
+        self.measure()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A Dask worker gets no limit here, since it spills by its own."""
+        return Store, (1 << 62,)
+
+    def measure(self) -> None:
+        """Take what the process holds outside this store as given."""
+        self._base = max(resident_memory() - self._held, 0)
+
+    @property
+    def room(self) -> int:
+        """The bytes that stored arrays and running tasks have between them."""
+        return int(_TRUSTED * (self.budget - self._base))
+
+    def check(self, size: int, purpose: str) -> None:
+        """Raise unless `size` more bytes can ever fit."""
+        if size > self.room - self._held:
+            needed = self._base + 1.5 * size / _TRUSTED
+            raise ResourceError(
+                f"{purpose} needs a memory budget of about {needed / 1e6 + 1:,.0f} MB, but it is "
+                f"{self.budget / 1e6:,.0f} MB. Raise memory (--memory) or min_count, "
+                "or use a smaller corpus."
+            )
+
+    @contextmanager
+    def reserve(self, size: int, purpose: str) -> Iterator[None]:
+        """Wait until running tasks leave room for this one."""
+        with self._changed:
+            self._changed.wait_for(
+                lambda: not self._reserved or self._held + self._reserved + size <= self.room
+            )
+            self.check(size, purpose)
+            self._reserved += size
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._reserved -= size
+                self._changed.notify_all()
+
+    def keep(self, array: Array) -> Stored:
+        """Hold a one-dimensional array: in memory up to a third of the room, then on disk."""
+        if self._closed:
+            raise CancelledError  # Ends a long kernel at its next batch after Ctrl-C.
+        with self._changed:
+            held = self._held + array.nbytes
+            if not array.nbytes or held <= min(self.room // 3, self.room - self._reserved):
+                self._held = held
+                weakref.finalize(array, self._release, array.nbytes)
+                return array
+            self.spilled += array.nbytes
+        try:
+            return self._write(array)
+        except OSError as error:
+            cause = "is full" if error.errno == errno.ENOSPC else f"fails ({error.strerror})"
+            raise ResourceError(
+                f"The work folder {self.folder} {cause}; this run needs over "
+                f"{self.spilled / 1e6:,.0f} MB there. Free some space, choose another with "
+                "work_dir (--work-dir), or raise memory or min_count."
+            ) from error
+
+    def close(self) -> None:
+        self._closed, self._spill = True, None
+
+    def _release(self, size: int) -> None:
+        with self._changed:
+            self._held -= size
+            self._changed.notify_all()
+
+    def _write(self, array: Array) -> Spilled:
+        with self._changed:
+            if self._spill is None or self._spill.size > _SPILL_FILE_BYTES:
+                self._spill = _SpillFile(self.folder)
+            spill = self._spill
+        with spill.lock:
+            offset = spill.size = -(-spill.size // 64) * 64
+            spill.size += array.nbytes
+            spill.file.seek(offset)
+            rest = array.view(np.uint8).data
+            while rest:
+                rest = rest[spill.file.write(rest) :]
+        return Spilled(spill, offset, array.dtype, len(array))
+
+
+def _default_folder() -> Path:
+    """/tmp is often held in memory, which would defeat spilling; /var/tmp is on disk."""
+    on_disk = "TMPDIR" not in os.environ and os.access("/var/tmp", os.W_OK)
+    return Path("/var/tmp" if on_disk else tempfile.gettempdir())

@@ -1,0 +1,113 @@
+"""Run pure functions on threads, processes or a Dask cluster, behind one interface."""
+
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Protocol, TypeVar
+
+from senta.errors import require
+
+T = TypeVar("T")
+
+
+class Runner(Protocol):
+    workers: int
+    tasks: int  # How many pieces to cut a job into, to balance the load.
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        """Futures among the arguments, also inside lists, reach the function as their results."""
+
+    def share(self, value: Any) -> Any:
+        """Prepare a large argument that many tasks take."""
+
+    def result(self, future: Future[T]) -> T: ...
+
+    def close(self) -> None:
+        """Drop queued work without waiting for what is running."""
+
+
+class Threads:
+    """Tasks start in the order given, so one that waits for earlier ones cannot deadlock."""
+
+    def __init__(self, workers: int) -> None:
+        self.workers, self.tasks = workers, 8 * workers
+        self._pool = ThreadPoolExecutor(workers, "senta")
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        return self._pool.submit(_run, function, arguments)
+
+    def share(self, value: Any) -> Any:
+        return value
+
+    def result(self, future: Future[T]) -> T:
+        if isinstance(error := future.exception(), _UpstreamError):
+            raise error.args[0]
+        return future.result()
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+class _UpstreamError(Exception):
+    """Carries a task's error through those that depend on it, leaving its traceback alone."""
+
+
+def _run(function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    return function(*map(_resolved, arguments))
+
+
+def _resolved(argument: Any) -> Any:
+    if isinstance(argument, list):
+        return [_resolved(item) for item in argument]
+    if not isinstance(argument, Future):
+        return argument
+    if error := argument.exception():
+        raise _UpstreamError(error.args[0] if isinstance(error, _UpstreamError) else error)
+    return argument.result()
+
+
+class Processes:
+    """For taggers, which hold the GIL. Arguments may not be futures.
+
+    loky starts fresh interpreters, as Vabamorf's global state demands, and unlike
+    multiprocessing it needs no main guard in the user's script.
+    """
+
+    def __init__(self, workers: int, extra: str) -> None:
+        self.workers = self.tasks = workers
+        self._pool = require("loky", extra, "Tagging").ProcessPoolExecutor(
+            workers, initializer=_leave_ctrl_c_to_parent, env={"OMP_NUM_THREADS": "1"}
+        )
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        future: Future[T] = self._pool.submit(function, *arguments)
+        return future
+
+    def share(self, value: Any) -> Any:
+        return value
+
+    def result(self, future: Future[T]) -> T:
+        return future.result()
+
+    def close(self) -> None:
+        self._pool.shutdown(kill_workers=True)
+
+
+def _leave_ctrl_c_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def in_order(runner: Runner, futures: Iterable[Future[T]]) -> Iterator[T]:
+    """The results of lazily submitted tasks, with only a few in flight at a time."""
+    waiting: deque[Future[T]] = deque()
+    for future in futures:
+        waiting.append(future)
+        if len(waiting) > runner.workers + 1:
+            yield runner.result(waiting.popleft())
+    while waiting:
+        yield runner.result(waiting.popleft())
+
+
+def run_all(runner: Runner, function: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
+    return [runner.result(future) for future in [runner.submit(function, item) for item in items]]
