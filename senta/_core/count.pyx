@@ -77,37 +77,52 @@ def count_grams(
     counts = np.asarray(word_counts[first:stop], np.int64)
     if counts.max() >= TOP_BIT:
         raise ValueError("one word occurs 2**31 times")
-    cdef int64_t[::1] ends = np.cumsum(counts) - counts
-    cdef position_t[::1] positions = np.empty(counts.sum(), np.uint32)
+    cdef const position_t[::1] positions = positions_of(text, word_counts, first, stop)
     cdef _Search search = _Search(counts.max(), word_counts.shape[0], min_count, batch)
-    cdef Py_ssize_t i
+    cdef Py_ssize_t word, done = 0
     search.text, search.steps, search.numbers = &text[0], &steps[0], &numbers[0]
     search.document_starts, search.pages = document_starts, pages
     search.slice_scale = (<uint64_t>SLICES << 32) // (text.shape[0] - MAX_OFFSET)
     search.seconds, search.sink = seconds, sink
     with nogil:
-        _find_positions(text, first, ends, positions)
-        for i in range(ends.shape[0]):
-            search.start(&positions[ends[i] - word_counts[first + i]], word_counts[first + i])
+        for word in range(first, stop):
+            search.start(&positions[done], word_counts[word])
+            done += word_counts[word]
         search.flush()
 
 
-cdef void _find_positions(
-    const word_t[::1] text, word_t first, int64_t[::1] ends, position_t[::1] positions
-) noexcept nogil:
-    """Sort the range's positions by word. `ends` comes in as each word's start."""
+def positions_of(
+    const word_t[::1] text,
+    const count_t[::1] word_counts,
+    word_t first,
+    word_t stop,
+    const word_t[::1] word_of_entry=None,
+):
+    """The positions of the words in [first, stop), by word and then by position.
+
+    `word_of_entry` translates a text that holds something else than words.
+    """
+    counts = np.asarray(word_counts[first:stop], np.int64)
+    result = np.empty(counts.sum(), np.uint32)
+    cdef int64_t[::1] ends = np.cumsum(counts) - counts
+    cdef position_t[::1] positions = result
     cdef position_t hits[1025]
-    cdef Py_ssize_t block, p, i, n
+    cdef word_t words[1025]
+    cdef Py_ssize_t block, p, i, n, size = text.shape[0] - MAX_OFFSET
     cdef word_t word, width = <word_t>ends.shape[0]
-    for block in range(0, text.shape[0], 1024):
-        n = 0
-        for p in range(block, min(block + 1024, text.shape[0])):
-            hits[n] = <position_t>p
-            n += <word_t>((text[p] & ~TOP_BIT) - first) < width
-        for i in range(n):
-            word = (text[hits[i]] & ~TOP_BIT) - first
-            positions[ends[word]] = hits[i]
-            ends[word] += 1
+    cdef bint translate = word_of_entry is not None
+    with nogil:
+        for block in range(0, size, 1024):
+            n = 0
+            for p in range(block, min(block + 1024, size)):
+                word = text[p] & ~TOP_BIT
+                hits[n] = <position_t>p
+                words[n] = word = (word_of_entry[word] if translate else word) - first
+                n += word < width
+            for i in range(n):
+                positions[ends[words[i]]] = hits[i]
+                ends[words[i]] += 1
+    return result
 
 
 @cython.final

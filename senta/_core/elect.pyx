@@ -227,12 +227,22 @@ def survivors(const Contender[::1] contenders, const uint8_t[::1] beaten):
 
 
 def associate(
-    Measure measure, double f, const count_t[::1] words, const count_t[::1] rests, double tokens
+    Measure measure,
+    const count_t[::1] counts,
+    const count_t[:, ::1] words,
+    const count_t[:, ::1] rests,
+    double tokens,
 ):
-    """`association` for one n-gram."""
-    if words.shape[0] != rests.shape[0] or words.shape[0] < 2:
+    """`association` for each row."""
+    cdef int size = <int>words.shape[1]
+    if not counts.shape[0] == words.shape[0] == rests.shape[0] or rests.shape[1] != size:
         raise ValueError("need two counts for each word")
-    return association(measure, f, <int>words.shape[0], &words[0], &rests[0], tokens)
+    result = np.empty(counts.shape[0])
+    cdef double[::1] scores = result
+    cdef Py_ssize_t i
+    for i in range(counts.shape[0]):
+        scores[i] = association(measure, counts[i], size, &words[i, 0], &rests[i, 0], tokens)
+    return result
 
 
 def passes(const uint8_t[::1] flags):

@@ -13,7 +13,7 @@ Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
 MAX_OFFSET = 10
-SLICES = 128
+WORD_BITS = np.uint32(0x7FFFFFFF)  # Of an entry in a text; the top bit starts a sentence.
 LINE_END, DOCUMENT_START, FIRST_ITEM = range(3)
 
 GRAM = np.dtype([("position", "u4"), ("count", "u4"), ("documents", "u4"), ("spread", "u1")])
@@ -29,3 +29,6 @@ MEASURES = ("me", "scp", "dice", "pmi", "ll")  # In the order of Measure in meas
 
 # Item flags for the assembler: when a sentence ends after the item, and how the item starts.
 ENDS_BEFORE_UPPER, ENDS_BEFORE_LOWER, STARTS_LOWER = 1, 2, 4
+
+ROLE = np.dtype([("verb", "u4"), ("partner", "u4"), ("ends_clause", "u4")])
+MATCH = np.dtype([("unit", "u4"), ("start", "u4"), ("members", "u4")])

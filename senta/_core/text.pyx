@@ -84,3 +84,21 @@ cdef inline bint _same(
         if word_of_type[tokens[starts[a] + i]] != word_of_type[tokens[starts[b] + i]]:
             return False
     return True
+
+
+def edge_counts(
+    const uint32_t[::1] tokens, const uint8_t[::1] is_member, const position_t[::1] starts
+):
+    """How often each type opens, and closes, a run of members. `is_member` is by type."""
+    result = np.zeros((is_member.shape[0], 2), np.uint32)
+    cdef uint32_t[:, ::1] edges = result
+    cdef Py_ssize_t s, p
+    with nogil:
+        for s in range(starts.shape[0] - 1):
+            edges[tokens[starts[s]], 0] += 1
+            edges[tokens[starts[s + 1] - 1], 1] += 1
+            for p in range(starts[s] + 1, starts[s + 1]):
+                if not is_member[tokens[p]] & is_member[tokens[p - 1]]:
+                    edges[tokens[p], 0] += 1
+                    edges[tokens[p - 1], 1] += 1
+    return result

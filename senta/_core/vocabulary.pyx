@@ -7,7 +7,7 @@ Python normalise a whole vocabulary in a few string calls, with no loop.
 import numpy as np
 
 cimport cython
-from cpython.unicode cimport Py_UNICODE_ISALNUM
+from cpython.unicode cimport Py_UNICODE_ISALNUM, Py_UNICODE_ISDIGIT, Py_UNICODE_ISUPPER
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memchr, memcmp, memcpy
@@ -217,3 +217,22 @@ def has_alphanumeric(str lines):
         elif not found[line]:
             found[line] = Py_UNICODE_ISALNUM(character)
     return result[:line].view(bool)
+
+
+def letter_profile(bytes lines):
+    """For each line: its characters, whether it has a digit, and whether it is capitalised."""
+    text = lines.decode()
+    result = np.zeros((3, text.count("\n") + 1), np.uint32)
+    cdef uint32_t[:, ::1] profile = result
+    cdef Py_ssize_t line = 0
+    cdef Py_UCS4 character
+    for character in text:
+        if character == "\n":
+            line += 1
+            continue
+        if not profile[0, line]:
+            profile[2, line] = Py_UNICODE_ISUPPER(character)
+        profile[0, line] += 1
+        if character <= "9" or character > "z":
+            profile[1, line] |= Py_UNICODE_ISDIGIT(character)
+    return result[:, :line]

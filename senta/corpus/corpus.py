@@ -57,9 +57,6 @@ class Corpus:
         """One field of every type, as lines."""
         return field(self.types.data, index)
 
-    def normalised(self, index: int) -> bytes:
-        return normalise(self.field(index).decode(), self.settings.lowercase).encode()
-
     @cached_property
     def forms(self) -> Lines:
         """Each type's original spelling."""
@@ -72,7 +69,7 @@ class Corpus:
 
     @cached_property
     def words(self) -> Column:
-        return Column.of(self.normalised(FORM))
+        return Column.of(normalise(self.forms.data.decode(), self.settings.lowercase).encode())
 
     @cached_property
     def is_member(self) -> Mask:
@@ -97,6 +94,11 @@ class Corpus:
     def repeats(self) -> Mask:
         """Whether each sentence has the same words as an earlier one."""
         return repeated_sentences(self.tokens, self.words.of_type, self.sentence_starts)
+
+    @cached_property
+    def repeated_share(self) -> float:
+        """Of the tokens."""
+        return float(np.diff(self.sentence_starts)[self.repeats].sum() / max(len(self), 1))
 
     def deduplicated(self) -> "Corpus":
         lengths = np.diff(self.sentence_starts)

@@ -15,8 +15,9 @@ from typing import Any
 import numpy as np
 
 from senta._core.count import scratch_bytes
-from senta._core.layout import MAX_OFFSET, MEASURES, Array
+from senta._core.layout import MAX_OFFSET, MEASURES
 from senta.engine import tasks
+from senta.engine.ranking import Ranking
 from senta.engine.shapes import plan
 from senta.engine.tasks import Job, WordRange
 from senta.engine.text import Text
@@ -24,9 +25,9 @@ from senta.errors import ParameterError, check_choice, check_integer
 from senta.runtime import progress
 from senta.runtime.memory import Stored
 from senta.runtime.resources import Resources
+from senta.runtime.runners import resilient
 
 _SMALL = 50_000  # Tokens that one task a stage handles sooner than many could be started.
-_ALL_OFFSETS = (2 << MAX_OFFSET) - 2
 
 
 @dataclass(frozen=True)
@@ -36,21 +37,21 @@ class Search:
     window: int
     max_gap: int | None
     max_size: int
-    min_count: int
-    measure: str
+    min_count: int = 2
+    measure: str = "me"
+    stopwords: tuple[str, ...] = ()  # Normalised.
 
-    @classmethod
-    def checked(cls, window: Any, max_gap: Any, max_size: Any, measure: Any) -> "Search":
-        """With a placeholder for `min_count`, whose default depends on the corpus."""
-        if window not in (2, 4, 6, 8, 10):
-            raise ParameterError(f"window must be an even number from 2 to 10, not {window!r}")
-        return cls(
-            int(window),
-            None if max_gap is None else check_integer("max_gap", max_gap, 0),
-            check_integer("max_size", max_size, 2, MAX_OFFSET + 1),
-            2,
-            check_choice("measure", measure, MEASURES),
-        )
+
+def checked(window: Any, max_gap: Any, max_size: Any, measure: Any) -> Search:
+    """The parameters that can be checked before the corpus is read."""
+    if not isinstance(window, int | np.integer) or window not in (2, 4, 6, 8, 10):
+        raise ParameterError(f"window must be an even number from 2 to 10, not {window!r}")
+    return Search(
+        int(window),
+        None if max_gap is None else check_integer("max_gap", max_gap, 0),
+        check_integer("max_size", max_size, 2, MAX_OFFSET + 1),
+        measure=check_choice("measure", measure, MEASURES),
+    )
 
 
 def default_min_count(tokens: int) -> int:
@@ -58,14 +59,18 @@ def default_min_count(tokens: int) -> int:
     return max(2, int(np.ceil(np.sqrt(tokens / 500_000))))
 
 
-def elect(text: Text, search: Search, novelty: Array, using: Resources) -> list[Stored]:
+def elect(text: Text, search: Search, ranking: Ranking | None, using: Resources) -> list[Stored]:
     """The elected n-grams, as arrays of rows in no particular order."""
+    return resilient(lambda: _elect(text, search, ranking, using))
+
+
+def _elect(text: Text, search: Search, ranking: Ranking | None, using: Resources) -> list[Stored]:
     runner, store = using.runner, using.store
     store.measure()
     shapes = plan(search.window, search.max_gap, search.max_size)
     batch = int(np.clip(store.room // (1000 * runner.workers), 1 << 14, 1 << 20))
     measure = MEASURES.index(search.measure)
-    job = runner.share(Job(text, shapes, search.max_size, search.min_count, measure, novelty, batch))
+    job = runner.share(Job(text, shapes, search.max_size, search.min_count, measure, ranking, batch))
     pieces = runner.tasks if len(text) > _SMALL else 1
 
     ranges = word_ranges(text, max(pieces // 2, 1), store.room // (4 * runner.workers))

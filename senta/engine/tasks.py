@@ -8,7 +8,7 @@ import numpy as np
 from senta._core import elect
 from senta._core.count import count_grams, scratch_bytes
 from senta._core.layout import CONTENDER, GRAM, MEASURES, SLOT, Array, Flags, Ids
-from senta.engine.ranking import interest
+from senta.engine.ranking import Ranking
 from senta.engine.shapes import Plan, subshapes
 from senta.engine.text import Text
 from senta.runtime.memory import Store, Stored
@@ -23,7 +23,7 @@ class Job:
     max_size: int
     min_count: int
     measure: int
-    novelty: Array
+    ranking: Ranking | None  # None leaves the score at 0.
     batch: int  # How many n-grams the counting kernel hands over at a time.
 
 
@@ -53,6 +53,11 @@ class Level:
     tables: dict[int, Table] = field(default_factory=dict)
     contenders: dict[int, Stored] = field(default_factory=dict)
     beaten: dict[int, Flags] = field(default_factory=dict)  # Of the shapes one word shorter.
+
+    def __sizeof__(self) -> int:
+        """Dask places tasks, and spills, by this."""
+        slots = sum(len(table.slots) for table in self.tables.values())
+        return slots * SLOT.itemsize + sum(map(len, self.contenders.values())) * CONTENDER.itemsize
 
 
 def row_dtype(max_size: int, measure: str) -> np.dtype[Any]:
@@ -158,4 +163,5 @@ def _describe(job: Job, shape: int, elected: Array, slots: Stored, rows: Array) 
     rows["me"] = counts * counts * size / elected["sub_counts"] / len(text)
     if measure != "me":
         rows[measure] = scored["score"]
-    rows["score"] = interest(text, job.novelty, shape, ranks, elected, rows["ne"])
+    if job.ranking:
+        rows["score"] = job.ranking.score(shape, ranks, counts / len(text), elected["spread"])

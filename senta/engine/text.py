@@ -1,5 +1,6 @@
 """The corpus as the kernels read it: frequent words by rank, and zero for every other token."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,7 +10,7 @@ from senta._core import text as kernels
 from senta._core.count import page_documents
 from senta._core.layout import ANCHOR, MAX_OFFSET, STOP, Array, Flags, Ids, Mask
 from senta.corpus.corpus import Corpus
-from senta.corpus.strings import Column
+from senta.corpus.strings import Lines, as_lines
 from senta.runtime.runners import Threads, run_all
 
 
@@ -17,21 +18,22 @@ from senta.runtime.runners import Threads, run_all
 class Alphabet:
     """What a search takes for words: which tokens count as the same, and what each may do."""
 
-    words: Column
+    word_of_type: Ids
+    words: Lines
     members: Mask
     flags: Flags  # STOP and ANCHOR.
 
     @classmethod
-    def plain(cls, corpus: Corpus, stopwords: bytes = b"") -> "Alphabet":
-        """Every normalised word is an anchor. `stopwords` are normalised lines."""
+    def plain(cls, corpus: Corpus, stopwords: Iterable[str] = ()) -> "Alphabet":
+        """Every normalised word is an anchor."""
         flags = np.full(len(corpus.words.values), ANCHOR, np.uint8)
-        stops = corpus.words.values.find(stopwords)
+        stops = corpus.words.values.find(as_lines(stopwords))
         flags[stops[stops >= 0]] |= STOP
-        return cls(corpus.words, corpus.is_member, flags)
+        return cls(corpus.words.of_type, corpus.words.lines, corpus.is_member, flags)
 
     def total(self, by_type: Array) -> Array:
         """Sum a number over the types of each word."""
-        return np.bincount(self.words.of_type, by_type, len(self.members))
+        return np.bincount(self.word_of_type, by_type, len(self.members) or 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +52,14 @@ class Text:
 
     @classmethod
     def of(cls, corpus: Corpus, alphabet: Alphabet, min_count: int, threads: Threads) -> "Text":
-        counts = (alphabet.total(corpus.type_counts) * alphabet.members).astype(np.int64)
+        counts = alphabet.total(corpus.type_counts).astype(np.int64)
+        counts[np.flatnonzero(~alphabet.members)] = 0
         frequent = np.flatnonzero(counts >= min_count)
         frequent = frequent[np.argsort(-counts[frequent], kind="stable")]
         rank_of_word = np.zeros(len(counts), np.uint32)
         rank_of_word[frequent] = np.arange(1, len(frequent) + 1)
         return cls(
-            encode(corpus, rank_of_word[alphabet.words.of_type], threads),
+            encode(corpus, rank_of_word[alphabet.word_of_type], threads),
             np.append(0, frequent).astype(np.uint32),
             np.append(0, counts[frequent]).astype(np.uint32),
             np.append(0, alphabet.flags[frequent]).astype(np.uint8),

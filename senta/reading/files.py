@@ -4,8 +4,9 @@ import codecs
 import json
 import lzma
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -127,8 +128,8 @@ def cut_cleanly(chunks: Iterator[Block], within_lines: bool) -> Iterator[Block]:
 
 
 def read_text(path: str | os.PathLike[str], encoding: str | None) -> str:
-    """A small file, whole."""
-    with open(path, "rb") as file:
+    """A file, whole; `-` is standard input."""
+    with nullcontext(sys.stdin.buffer) if str(path) == "-" else open(path, "rb") as file:
         data = b"".join(chunk.data for chunk in read_chunks(file, str(path), encoding))
     return Block(data, str(path)).text()
 

@@ -44,7 +44,7 @@ class Piece:
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Piece":
-        starts = corpus.sentence_starts[:-1]
+        starts = corpus.sentence_starts[:-1].astype(np.intp)
         marks = np.where(np.isin(starts, corpus.document_starts), DOCUMENT_START, LINE_END)
         stream = np.insert(corpus.tokens + np.uint32(FIRST_ITEM), starts, marks)
         names = corpus.document_names.tolist()

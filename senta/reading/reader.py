@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 from senta.corpus.corpus import Corpus, Settings
 from senta.errors import ParameterError, check_choice
@@ -50,6 +50,16 @@ def read(
     return corpus
 
 
+def read_like(
+    source: Any, model: Settings, options: ReadOptions, using: Resources, tags: bool, same: bool
+) -> Corpus:
+    """Read as another corpus was, but for the options given. `same`: it is the very same text."""
+    usual = asdict(model) if same else {"language": model.language, "lowercase": model.lowercase}
+    usual["tagger"] = model.tagger if tags or same else None
+    given = {name: value for name, value in options.items() if value is not None}
+    return read(source, cast(ReadOptions, usual | given), using, tags)
+
+
 def _checked(options: ReadOptions) -> dict[str, Any]:
     if unknown := set(options) - set(ReadOptions.__annotations__):
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
@@ -78,8 +88,7 @@ def _build(source: Any, settings: Settings, using: Resources) -> Corpus:
     for pieces in in_order(using.runner, _scans(source, settings, using)):
         for piece in pieces:
             builder.add(piece)
-        using.store.measure()
-        using.store.check(4 * len(builder), "Reading this much of the corpus")
+        using.store.require(4 * len(builder), "Reading this much of the corpus")
         progress.report("reading", len(builder))
     return builder.finish()
 

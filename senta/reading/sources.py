@@ -15,7 +15,7 @@ from senta.corpus.corpus import Corpus, Settings
 from senta.errors import InputError, ParameterError
 from senta.reading import files
 from senta.reading.files import Block, files_in, with_line_feeds
-from senta.reading.formats import Layout, layout_of
+from senta.reading.formats import Layout, format_by_name, layout_of
 from senta.reading.pieces import Items, Part, Piece, SmallFile, parts_of
 from senta.tagging.spacy_pipeline import doc_sentences, is_doc
 
@@ -59,6 +59,22 @@ def unread(source: Any, settings: Settings) -> Iterator[Unread]:
             "[Path(name) for name in names]"
         )
     return _items(source, settings)
+
+
+def conllu_texts(
+    source: Any, format: str | None, encoding: str | None
+) -> Iterator[tuple[str, str, tuple[str, ...]]]:
+    """The name, whole text and columns of each file in a source, for output that copies them."""
+    sources = source if isinstance(source, list | tuple) else [source]
+    if not all(isinstance(path, str | os.PathLike) and not is_saved(path) for path in sources):
+        raise ParameterError("cupt output copies its input, so the source must be CoNLL-U files")
+    for path in map(Path, sources):
+        for file in files_in(path) if path.is_dir() else [path]:
+            if (format or format_by_name(file.name, str(file))) != "conllu":
+                raise InputError(f"{file}: cupt output needs CoNLL-U input (--format conllu).")
+            text = files.read_text(file, encoding)
+            head = Block(text[: 1 << 16].encode(), str(file))
+            yield str(file), text, layout_of(head, "conllu", None).names
 
 
 def _names_a_file(item: Any) -> bool:

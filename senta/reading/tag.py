@@ -39,7 +39,7 @@ def tag(corpus: Corpus, tagger: str | None, using: Resources, drafts: Path | Non
     builder = Builder(corpus.settings)
     with ExitStack() as stack:
         runner = using.runner
-        if runner is using.threads:
+        if runner is using.threads and len(cuts) > 2:
             workers = min(runner.workers, len(cuts) - 1)
             extra = "et" if tagger == VABAMORF else "spacy"
             runner = stack.enter_context(closing(Processes(workers, extra)))
@@ -56,7 +56,7 @@ def tag(corpus: Corpus, tagger: str | None, using: Resources, drafts: Path | Non
         tagged,
         document_starts=tagged.sentence_starts[first_sentences],
         document_names=corpus.document_names,
-        settings=replace(tagged.settings, tagger=Path(tagger).name),
+        settings=replace(tagged.settings, tagger=tagger),
     )
 
 

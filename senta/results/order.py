@@ -1,5 +1,6 @@
 """Put rows in their total order: the sort key, then count, both descending, then phrase."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -20,14 +21,13 @@ def ordered(
 ) -> Array:
     """Each row is copied straight to its place, so the parts may stay on disk."""
     threads, dtype, total = using.threads, parts[0].dtype, sum(map(len, parts))
-    using.store.measure()
-    using.store.check(total * 24, f"Sorting {total:,} units")
+    using.store.require(total * 24, f"Sorting {total:,} units")
     keys = np.concatenate(run_all(threads, lambda part: -part[:][key].astype(np.float64), parts))
     if top is not None and top < total:
         last = np.partition(keys, top - 1)[top - 1]
         parts = [part[:][part[:][key] >= -last] for part in parts]
         keys = keys[keys <= last]
-    using.store.check(len(keys) * (dtype.itemsize + 24), f"Holding {len(keys):,} units")
+    using.store.require(len(keys) * (dtype.itemsize + 8), f"Holding {len(keys):,} units")
     places = np.empty(len(keys), np.intp)
     places[np.argsort(keys)] = np.arange(len(keys))
     del keys
@@ -52,7 +52,5 @@ def ordered(
 
 def _cuts(keys: Array) -> list[int]:
     """Cut falling keys into stretches that fit the cache, without parting equal ones."""
-    from bisect import bisect_left
-
     cuts = {bisect_left(keys, -float(key), key=lambda k: -float(k)) for key in keys[:: 1 << 15]}
     return sorted({*cuts, len(keys)})

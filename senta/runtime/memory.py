@@ -74,7 +74,7 @@ Stored = Array | Spilled
 class Store:
     """Shares a budget for the whole process between stored arrays and running tasks."""
 
-    def __init__(self, memory: int | str | None = None, folder: str | Path | None = None) -> None:
+    def __init__(self, memory: int | str | None = None, folder: str | os.PathLike[str] | None = None) -> None:
         self.budget = int(0.9 * usable_memory()) if memory is None else parse_size(memory)
         self.folder = _default_folder() if folder is None else Path(folder)
         if not self.folder.is_dir():
@@ -99,8 +99,12 @@ class Store:
         """The bytes that stored arrays and running tasks have between them."""
         return int(_TRUSTED * (self.budget - self._base))
 
-    def check(self, size: int, purpose: str) -> None:
-        """Raise unless `size` more bytes can ever fit."""
+    def require(self, size: int, purpose: str) -> None:
+        """Raise unless the process, as it is now, has room for `size` more bytes."""
+        self.measure()
+        self._check(size, purpose)
+
+    def _check(self, size: int, purpose: str) -> None:
         if size > self.room - self._held:
             needed = self._base + 1.5 * size / _TRUSTED
             raise ResourceError(
@@ -116,7 +120,7 @@ class Store:
             self._changed.wait_for(
                 lambda: not self._reserved or self._held + self._reserved + size <= self.room
             )
-            self.check(size, purpose)
+            self._check(size, purpose)
             self._reserved += size
         try:
             yield

@@ -1,9 +1,9 @@
 """What one call may use: its runners and its memory."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from senta.errors import check_integer
@@ -24,7 +24,7 @@ def resources(
     threads: int | None = None,
     memory: int | str | None = None,
     client: Any = None,
-    work_dir: str | Path | None = None,
+    work_dir: str | os.PathLike[str] | None = None,
 ) -> Iterator[Resources]:
     workers = usable_cpus() if threads is None else check_integer("threads", threads, 1, 1024)
     with ExitStack() as stack:

@@ -4,9 +4,10 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, Protocol, TypeVar
 
-from senta.errors import require
+from senta.errors import ResourceError, require
 
 T = TypeVar("T")
 
@@ -25,6 +26,17 @@ class Runner(Protocol):
 
     def close(self) -> None:
         """Drop queued work without waiting for what is running."""
+
+
+class SharedValueLostError(ResourceError):
+    """Every worker that held a shared value has died. Sharing it again puts that right."""
+
+
+def resilient(work: Callable[[], T]) -> T:
+    for _ in range(2):
+        with suppress(SharedValueLostError):
+            return work()
+    return work()
 
 
 class Threads:

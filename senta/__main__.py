@@ -1,0 +1,3 @@
+from senta.cli import run
+
+run()

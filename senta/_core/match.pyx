@@ -1,0 +1,270 @@
+"""Find known units in text with a trie, and join or list them.
+
+An edge of the trie is (node, tokens to skip, word), held exactly in one 64-bit key. Units are
+numbered best first; where two want the same token, the better takes it.
+"""
+
+import numpy as np
+
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport free, qsort
+from libc.string cimport memcpy, memset
+
+from senta._core.links cimport MAX_PARTNERS, Clauses, Role, partners_of, role_at
+from senta._core.types cimport (
+    GOLDEN, MAX_OFFSET, MAX_WORDS, TOP_BIT, lowest_bit, offsets_of, position_t, shape_t, word_t,
+)
+from senta._core.vocabulary cimport resized
+
+from senta._core.layout import MATCH
+
+cdef struct Node:
+    uint64_t key  # Of the edge that leads here; 0 in a free slot. A node's number is its slot.
+    uint32_t unit  # The unit that ends here, plus one.
+    uint32_t steps  # Bit k: some edge leads on to the word k tokens further.
+
+cdef struct Match:
+    uint32_t unit
+    position_t start
+    uint32_t members  # Bit k: the token at start + k.
+
+
+@cython.final
+cdef class _Matches:
+    """The matches of one call, so that threads can share a matcher."""
+
+    cdef Match* items
+    cdef uint8_t* taken
+    cdef Py_ssize_t size, room, taken_room
+
+    def __dealloc__(self):
+        free(self.items)
+        free(self.taken)
+
+    cdef inline int add(self, uint32_t unit, Py_ssize_t start, uint32_t members) except -1 nogil:
+        if self.size == self.room:
+            self.items = <Match*>resized(self.items, (2 * self.room + 32) * sizeof(Match))
+            self.room = 2 * self.room + 32
+        self.items[self.size] = Match(unit, <position_t>start, members)
+        self.size += 1
+        return 0
+
+    cdef int keep_best(self, Py_ssize_t first, Py_ssize_t start, Py_ssize_t stop) except -1 nogil:
+        """Of the matches from `first` on, all within [start, stop), drop those that overlap."""
+        cdef Py_ssize_t i, kept = first
+        cdef uint32_t bits
+        cdef uint8_t* taken
+        if self.size - first < 2:
+            return 0
+        if stop - start > self.taken_room:
+            self.taken = <uint8_t*>resized(self.taken, 2 * (stop - start))
+            self.taken_room = 2 * (stop - start)
+        memset(self.taken, 0, stop - start)
+        _sort(self.items + first, self.size - first)
+        for i in range(first, self.size):
+            taken = self.taken + (self.items[i].start - start)
+            bits = self.items[i].members
+            while bits and not taken[lowest_bit(bits)]:
+                bits &= bits - 1
+            if bits:
+                continue
+            bits = self.items[i].members
+            while bits:
+                taken[lowest_bit(bits)] = 1
+                bits &= bits - 1
+            self.items[kept] = self.items[i]
+            kept += 1
+        self.size = kept
+        return 0
+
+    cdef array(self):
+        result = np.empty(self.size, MATCH)
+        cdef Match[::1] items = result
+        if self.size:
+            memcpy(&items[0], self.items, self.size * sizeof(Match))
+        return result
+
+
+cdef inline uint64_t _priority(const Match* match) noexcept nogil:
+    return <uint64_t>match.unit << 32 | match.start
+
+
+cdef int _compare(const void* a, const void* b) noexcept nogil:
+    cdef uint64_t left = _priority(<const Match*>a), right = _priority(<const Match*>b)
+    return (left > right) - (left < right)
+
+
+cdef void _sort(Match* items, Py_ssize_t n) noexcept nogil:
+    """A sentence has few matches, and insertion sorts those four times as fast as qsort."""
+    cdef Py_ssize_t i, j
+    cdef Match item
+    if n > 64:
+        qsort(items, n, sizeof(Match), _compare)
+        return
+    for i in range(1, n):
+        item, j = items[i], i
+        while j and _priority(items + j - 1) > _priority(&item):
+            items[j] = items[j - 1]
+            j -= 1
+        items[j] = item
+
+
+@cython.final
+cdef class Matcher:
+    """Rows of words from 1 up, best first. For `find_pooled`, a row is a verb and then its
+    partners in rising order, with a contiguous shape."""
+
+    cdef Node[::1] nodes
+    cdef uint32_t[::1] first_steps  # By word: the `steps` of the node for that word alone.
+
+    def __init__(self, const word_t[:, :] words, const shape_t[:] shapes, Py_ssize_t vocabulary):
+        cdef int64_t edges = np.bitwise_count(shapes).sum(dtype=np.int64) - shapes.shape[0]
+        if 2 * edges + vocabulary >= 1 << 28:
+            raise OverflowError("too many units to match at once")
+        self.nodes = np.zeros(2 * edges + 1, [("key", "u8"), ("unit", "u4"), ("steps", "u4")])
+        self.first_steps = np.zeros(vocabulary, np.uint32)
+        cdef int offsets[MAX_WORDS]
+        cdef Py_ssize_t i, at
+        cdef int j, step
+        cdef uint32_t* steps
+        cdef uint64_t key
+        with nogil:
+            for i in range(words.shape[0]):
+                at, steps = self.root(words[i, 0]), &self.first_steps[words[i, 0]]
+                for j in range(1, offsets_of(shapes[i], offsets)):
+                    step = offsets[j] - offsets[j - 1]
+                    steps[0] |= 1 << step
+                    key = _edge(at, step, words[i, j])
+                    at = self.slot(key)
+                    self.nodes[at].key, steps = key, &self.nodes[at].steps
+                if shapes[i] > 1 and not self.nodes[at].unit:
+                    self.nodes[at].unit = <uint32_t>(i + 1)
+
+    def find(self, const word_t[::1] text, const position_t[::1] sentence_starts, bint overlap):
+        """The MATCH records of these sentences, with or without those that overlap."""
+        cdef _Matches matches = _Matches.__new__(_Matches)
+        cdef Py_ssize_t s
+        with nogil:
+            for s in range(sentence_starts.shape[0] - 1):
+                self.sentence(&text[0], sentence_starts[s], sentence_starts[s + 1], overlap, matches)
+        return matches.array()
+
+    def find_pooled(
+        self,
+        const uint32_t[::1] text,
+        const position_t[::1] sentence_starts,
+        bint overlap,
+        const Role[::1] roles,
+        int limit,
+    ):
+        """Likewise for verbs with their partners in any order, as links.pxd defines them."""
+        if not 0 < limit <= MAX_OFFSET:
+            raise ValueError("bad limit")
+        cdef _Matches matches = _Matches.__new__(_Matches)
+        cdef Clauses clauses = Clauses(&text[0], text.shape[0] - MAX_OFFSET, &roles[0], limit)
+        cdef Py_ssize_t partners[MAX_PARTNERS]
+        cdef Py_ssize_t s, p, first
+        cdef word_t verb
+        with nogil:
+            for s in range(sentence_starts.shape[0] - 1):
+                first = matches.size
+                for p in range(sentence_starts[s], sentence_starts[s + 1]):
+                    verb = role_at(&clauses, p).verb
+                    if self.first_steps[verb]:
+                        self.pool(
+                            &clauses, p, partners, partners_of(&clauses, p, partners),
+                            self.root(verb), 1 << MAX_OFFSET, matches,
+                        )
+                if not overlap:
+                    matches.keep_best(first, sentence_starts[s], sentence_starts[s + 1])
+        return matches.array()
+
+    def join(self, list tokens, dict known, look_up, str delimiter):
+        """One sentence with its matches joined. The units must be contiguous.
+
+        `known` maps spellings to words, and `look_up` gives the word of any other spelling.
+        """
+        cdef Py_ssize_t i, size, n = len(tokens)
+        cdef _Matches matches = _Matches.__new__(_Matches)
+        cdef word_t* words = <word_t*>resized(NULL, (n + 1) * sizeof(word_t))
+        try:
+            for i, token in enumerate(tokens[:n]):
+                word = known.get(token)
+                words[i] = look_up(token) if word is None else word
+            self.sentence(words, 0, n, False, matches)
+            memset(words, 0, n * sizeof(word_t))  # From here on: the size of the match at i.
+            for i in range(matches.size):
+                words[matches.items[i].start] = lowest_bit(~<uint64_t>matches.items[i].members)
+            joined, i = [], 0
+            while i < n:
+                size = words[i]
+                joined.append(delimiter.join(tokens[i:i + size]) if size else tokens[i])
+                i += size or 1
+            return joined
+        finally:
+            free(words)
+
+    cdef inline Py_ssize_t root(self, word_t word) noexcept nogil:
+        return self.nodes.shape[0] + word
+
+    cdef inline Py_ssize_t slot(self, uint64_t key) noexcept nogil:
+        """The slot with this key, or the free one where it belongs."""
+        cdef Py_ssize_t at = (key * GOLDEN >> 32) * self.nodes.shape[0] >> 32
+        while self.nodes[at].key != key and self.nodes[at].key:
+            at = at + 1 if at + 1 < self.nodes.shape[0] else 0
+        return at
+
+    cdef inline int sentence(
+        self, const word_t* text, Py_ssize_t start, Py_ssize_t stop, bint overlap, _Matches matches
+    ) except -1 nogil:
+        cdef Py_ssize_t p, first = matches.size
+        cdef word_t word
+        for p in range(start, stop - 1):
+            word = text[p] & ~TOP_BIT
+            if self.first_steps[word]:
+                self.follow(text, p, p, stop, self.root(word), self.first_steps[word], 1, matches)
+        return 0 if overlap else matches.keep_best(first, start, stop)
+
+    cdef int follow(
+        self, const word_t* text, Py_ssize_t start, Py_ssize_t p, Py_ssize_t stop,
+        Py_ssize_t node, uint32_t steps, uint32_t members, _Matches matches,
+    ) except -1 nogil:
+        cdef Py_ssize_t at, q
+        cdef uint32_t longer
+        while steps:
+            q = p + lowest_bit(steps)
+            steps &= steps - 1
+            if q >= stop:
+                break
+            if not text[q]:
+                continue
+            at = self.slot(_edge(node, <int>(q - p), text[q]))
+            longer = members | 1 << (q - start)
+            if self.nodes[at].unit:
+                matches.add(self.nodes[at].unit - 1, start, longer)
+            if self.nodes[at].steps:
+                self.follow(text, start, q, stop, at, self.nodes[at].steps, longer, matches)
+        return 0
+
+    cdef int pool(
+        self, const Clauses* clauses, Py_ssize_t verb, const Py_ssize_t* partners, int n,
+        Py_ssize_t node, uint32_t members, _Matches matches,
+    ) except -1 nogil:
+        """In `members`, the verb is bit MAX_OFFSET."""
+        cdef Py_ssize_t at
+        cdef uint32_t longer
+        cdef int i, first
+        for i in range(n):
+            at = self.slot(_edge(node, 1, role_at(clauses, partners[i]).partner))
+            longer = members | 1 << (partners[i] - verb + MAX_OFFSET)
+            if self.nodes[at].unit:
+                first = lowest_bit(longer)
+                matches.add(self.nodes[at].unit - 1, verb - MAX_OFFSET + first, longer >> first)
+            if self.nodes[at].steps:
+                self.pool(clauses, verb, partners, n, at, longer, matches)
+        return 0
+
+
+cdef inline uint64_t _edge(Py_ssize_t node, int step, word_t word) noexcept nogil:
+    return (<uint64_t>node << 4 | step) << 32 | word

@@ -1,0 +1,105 @@
+"""Each command makes its library calls, and returns the line that closes the run."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import senta
+from senta.corpus.cells import guarded
+from senta.corpus.strings import as_lines
+from senta.errors import ParameterError
+from senta.reading.reader import ReadOptions
+from senta.results import output
+from senta.results.review import MAX_ROWS
+
+Options = dict[str, Any]
+_TERMINAL_ROWS = 30
+_MACHINE = ("threads", "memory", "work_dir", "client")
+
+
+def extract(options: Options) -> str:
+    if options.pop("demo", False):
+        from pydoc_data.topics import topics
+
+        options |= {"source": list(topics.values()), "dedupe": True}
+    if not options["source"]:
+        raise ParameterError("Give a file or folder, - for standard input, or --demo.")
+    return _list(senta.extract, options)[1]
+
+
+def verbs(options: Options) -> str:
+    if unused := options.pop("unused", None):
+        if "lexicon" not in options:
+            raise ParameterError("--unused needs --lexicon.")
+        output.check_destination(unused, [*_inputs(options), *options.get("output", [])])
+    units, summary = _list(senta.extract_verbs, options)
+    if unused:
+        with output.opened(unused) as file:
+            file.write(guarded(as_lines(units.unused())))
+    return summary
+
+
+def index(options: Options) -> str:
+    path = options.pop("output")
+    return f"{len(senta.index(_source(options), path, **options)):,} tokens saved"
+
+
+def explain(options: Options) -> str:
+    phrase, limit, source = options.pop("phrase"), options.pop("examples"), _source(options)
+    if path := options.pop("units", None):
+        options = {name: value for name, value in options.items() if name not in _MACHINE}
+        units = senta.load(path, source, **_applicable(senta.load, options))
+    else:
+        for_verbs = options.pop("verbs", False) or {"method", "partners"} & set(options)
+        call: Any = senta.extract_verbs if for_verbs else senta.extract
+        units = call(source, top=1, **_applicable(call, options))
+    print(units.explain(phrase), *units.examples(phrase, limit), sep="\n")
+    return f"{units.tokens:,} tokens, min_count {units.min_count}"
+
+
+def annotate(options: Options) -> str:
+    units = senta.load(options.pop("units"))
+    destination = options.pop("output", sys.stdout.buffer)
+    units.write_annotated(_source(options), destination, **options)
+    return f"annotated with {len(units):,} units"
+
+
+COMMANDS = {command.__name__: command for command in (extract, verbs, index, explain, annotate)}
+
+
+def _list(call: Callable[..., senta.Units], options: Options) -> tuple[senta.Units, str]:
+    paths = [path for path in options.pop("output", []) if path != "-"]
+    formats = [output.format_for(path, None, output.TABLES) for path in paths]
+    for path in paths:
+        output.check_destination(path, _inputs(options))
+    units = call(_source(options), **options)
+    summary = units.summary
+    for path in paths:
+        units.write(path)
+    if "html" in formats and len(units) > MAX_ROWS:
+        summary += f", the first {MAX_ROWS:,} on the review page"
+    if not paths and sys.stdout.isatty():
+        shown = units[: options.get("top", _TERMINAL_ROWS)]
+        print(shown.table())
+        summary += f", {len(shown)} shown (-o FILE writes all)" * (len(shown) < len(units))
+    elif not paths:
+        units.write(sys.stdout.buffer)
+    return units, summary
+
+
+def _inputs(options: Options) -> list[Any]:
+    lists = [options.get("stopwords"), options.get("profile"), *options.get("lexicon", [])]
+    return [*options["source"], *lists]
+
+
+def _source(options: Options) -> Any:
+    paths = options.pop("source")
+    return paths[0] if len(paths) == 1 else paths
+
+
+def _applicable(call: Callable[..., Any], options: Options) -> Options:
+    for name in options:
+        if name not in (*inspect.signature(call).parameters, *ReadOptions.__annotations__):
+            raise ParameterError(f"--{name.replace('_', '-')} does not go with the other options.")
+    return options

@@ -1,0 +1,152 @@
+"""Why one n-gram was elected or not, worked out from the text alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from senta._core.count import positions_of
+from senta._core.elect import associate, passes
+from senta._core.layout import MAX_OFFSET, MEASURES, Array, Ids
+from senta._core.probe import matching, tally_around
+from senta.corpus.strings import Lines
+from senta.engine.search import Search
+from senta.engine.shapes import fits
+from senta.engine.text import Text
+
+Gram = tuple[tuple[int, int], ...]  # (offset, rank) by rising offset, from any origin.
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`print` it for a sentence. Scores are 0 for a phrase that never occurs."""
+
+    phrase: str
+    count: int
+    ne: float
+    me: float
+    reason: str  # elected, too rare, filtered, outside the window, too long or beaten
+    detail: str
+    rival: str | None = None  # What beat it, and with what value of the measure.
+    rival_score: float | None = None
+
+    @property
+    def elected(self) -> bool:
+        return self.reason == "elected"
+
+    def __str__(self) -> str:
+        return (
+            f"{self.phrase}: count {self.count:,}, NE {self.ne:.4g}, ME {self.me:.4g}\n"
+            f"{'Elected' if self.elected else 'Not elected'}: {self.detail}"
+        )
+
+
+def too_rare(count: int, min_count: int) -> tuple[str, str]:
+    if not count:
+        return "too rare", "too rare; it never occurs."
+    return "too rare", f"too rare; min_count is {min_count}."
+
+
+class Explainer:
+    """`text` must rank every member, as it does with a `min_count` of 1."""
+
+    def __init__(self, text: Text, words: Lines) -> None:
+        self._text, self._words = text, words
+        self._positions = cache(self._find_word)
+        self._occurrences = cache(self._find_gram)
+
+    def spell(self, gram: Gram) -> str:
+        words = {offset: self._words[self._text.words[rank]] for offset, rank in gram}
+        return " ".join(words.get(k, "_") for k in range(gram[0][0], gram[-1][0] + 1))
+
+    def explain(self, phrase: str, gram: Gram, search: Search) -> Explanation:
+        """A word that is not in the text has rank 0."""
+        count = self._count(gram) if all(rank for _, rank in gram) else 0
+        if not count:
+            return Explanation(phrase, 0, 0.0, 0.0, *too_rare(0, search.min_count))
+        ne = count * len(gram) / sum(map(self._count, _subgrams(gram)))
+        figures = phrase, count, ne, self._score(gram, "me") / len(self._text)
+        if count < search.min_count:
+            return Explanation(*figures, *too_rare(count, search.min_count))
+        if not self._fits(gram, search):
+            limits = f"window is {search.window} and max_gap is {search.max_gap}"
+            return Explanation(*figures, "outside the window", f"outside the window; {limits}.")
+        if len(gram) > search.max_size:
+            return Explanation(*figures, "too long", f"too long; max_size is {search.max_size}.")
+        if not self._passes(gram):
+            why = "filtered; it begins or ends with a stop word, or lacks a verb."
+            return Explanation(*figures, "filtered", why)
+        own, name = self._score(gram, search.measure), search.measure.upper()
+        scale = len(self._text) if search.measure == "me" else 1
+        subs = [sub for sub in _subgrams(gram) if len(sub) > 1 and self._passes(sub)]
+        rivals = [(s, sub) for sub in subs if (s := self._score(sub, search.measure)) > own]
+        rivals += [(s, longer) for s, longer in self._best_extensions(gram, search) if s >= own]
+        if not rivals:
+            why = f"its {name} is a local maximum among its sub-grams and extensions."
+            return Explanation(*figures, "elected", why)
+        best, rival = max(rivals)
+        tie = ", and a tie goes to the longer" if best == own else ""
+        why = (
+            f"beaten by '{self.spell(rival)}' (count {self._count(rival):,}), "
+            f"with {name} {best / scale:.4g} against {own / scale:.4g}{tie}."
+        )
+        return Explanation(*figures, "beaten", why, self.spell(rival), best / scale)
+
+    def _best_extensions(self, gram: Gram, search: Search) -> Iterator[tuple[float, Gram]]:
+        """The best candidate that adds a word at each free offset."""
+        text, grams = self._text, [gram, *_subgrams(gram)]
+        around = []
+        for part in grams:
+            origin, positions = self._occurrences(part)
+            around.append((origin, tally_around(text.ranks, positions, len(text.counts))))
+        for k in range(gram[-1][0] - MAX_OFFSET, gram[0][0] + MAX_OFFSET + 1):
+            if k in dict(gram) or not self._fits(tuple(sorted([*gram, (k, 0)])), search):
+                continue
+            counts, *rests = (tally[MAX_OFFSET + k - origin] for origin, tally in around)
+            added = np.flatnonzero(counts[1:] >= search.min_count) + 1
+            place = sum(offset < k for offset, _ in gram)
+            ranks = np.insert(np.tile([r for _, r in gram], (len(added), 1)), place, added, 1)
+            without = np.insert(np.array([r[added] for r in rests]).T, place, self._count(gram), 1)
+            scores = self._scores(search.measure, counts[added], ranks, without)
+            for i in np.argsort(-scores, kind="stable"):
+                if self._passes(longer := tuple(sorted([*gram, (k, int(added[i]))]))):
+                    yield float(scores[i]), longer
+                    break
+
+    def _score(self, gram: Gram, measure: str) -> float:
+        ranks, rests = [[rank for _, rank in gram]], [list(map(self._count, _subgrams(gram)))]
+        return float(self._scores(measure, *map(np.array, ([self._count(gram)], ranks, rests)))[0])
+
+    def _scores(self, measure: str, counts: Array, ranks: Array, rests: Array) -> Array:
+        alone = self._text.counts[ranks]
+        counts, alone, rests = (np.ascontiguousarray(a, np.uint32) for a in (counts, alone, rests))
+        return associate(MEASURES.index(measure), counts, alone, rests, len(self._text))
+
+    def _passes(self, gram: Gram) -> bool:
+        return passes(self._text.flags[[rank for _, rank in gram]])
+
+    @staticmethod
+    def _fits(gram: Gram, search: Search) -> bool:
+        return fits(sum(1 << (k - gram[0][0]) for k, _ in gram), search.window, search.max_gap)
+
+    def _count(self, gram: Gram) -> int:
+        if len(gram) == 1:
+            return int(self._text.counts[gram[0][1]])
+        return len(self._occurrences(gram)[1])
+
+    def _find_word(self, rank: int) -> Ids:
+        return positions_of(self._text.ranks, self._text.counts, rank, rank + 1)
+
+    def _find_gram(self, gram: Gram) -> tuple[int, Ids]:
+        """The offset of its rarest word, and where that word stands in each occurrence."""
+        origin, rarest = max(gram, key=lambda member: member[1])
+        if len(gram) == 1:
+            return origin, self._positions(rarest)
+        offsets, ranks = np.array(gram).T
+        offsets, ranks = (offsets - origin).astype(np.intc), ranks.astype(np.uint32)
+        return origin, matching(self._text.ranks, self._positions(rarest), ranks, offsets)
+
+
+def _subgrams(gram: Gram) -> list[Gram]:
+    return [gram[:i] + gram[i + 1 :] for i in range(len(gram))]

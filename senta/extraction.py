@@ -1,0 +1,180 @@
+"""The public calls. Each checks its parameters, then sequences reading, search and ordering."""
+
+import logging
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+
+from senta.corpus.corpus import Corpus
+from senta.engine import search as engine
+from senta.engine.ranking import Ranking
+from senta.engine.tasks import row_dtype
+from senta.engine.text import Alphabet, Text
+from senta.errors import ParameterError, check_choice, check_integer
+from senta.reading import reader
+from senta.reading.lists import ListSource, read_rows, stopwords_in
+from senta.reading.reader import ReadOptions
+from senta.results.evidence import Evidence
+from senta.results.found import Found
+from senta.results.order import SORT_KEYS, ordered
+from senta.results.output import check_destination
+from senta.results.units import Units
+from senta.runtime.resources import resources
+from senta.verbs import settings as verb_settings
+from senta.verbs.grammar import Grammar
+from senta.verbs.lexicon import Lexicon
+from senta.verbs.profile import load_profile
+from senta.verbs.search import find_verbs
+from senta.verbs.settings import VerbSearch
+
+PathLike = str | os.PathLike[str]
+
+
+def read(
+    source: Any,
+    *,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    client: Any = None,
+    **options: Unpack[ReadOptions],
+) -> Corpus:
+    """Read a file, folder, saved corpus, or iterable of paths, texts, token lists or spaCy Docs.
+
+    The options are format, language, tagger, columns, encoding, lowercase and dedupe. Untagged
+    text is tagged when `language` is Estonian or `tagger` names a spaCy pipeline.
+    """
+    with resources(threads, memory, client) as using:
+        return reader.read(source, options, using, tags=True)
+
+
+def index(
+    source: Any,
+    path: PathLike,
+    *,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    client: Any = None,
+    **options: Unpack[ReadOptions],
+) -> Corpus:
+    """`read` and save. Tagged batches wait in a hidden folder, so an interrupted call resumes."""
+    check_destination(path, source if isinstance(source, list) else [source])
+    drafts = Path(path).with_name(f".{Path(path).name}.partial")
+    with resources(threads, memory, client) as using:
+        corpus = reader.read(source, options, using, tags=True, drafts=drafts)
+    corpus.save(path)
+    for draft in drafts.glob("*"):
+        draft.unlink()
+    with suppress(FileNotFoundError):
+        drafts.rmdir()
+    return corpus
+
+
+def extract(
+    source: Any,
+    *,
+    window: int = 10,
+    max_gap: int | None = None,
+    max_size: int = 6,
+    measure: str = "me",
+    stopwords: ListSource = (),
+    min_count: int | None = None,
+    sort: str = "score",
+    top: int | None = None,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    work_dir: PathLike | None = None,
+    client: Any = None,
+    **options: Unpack[ReadOptions],
+) -> Units:
+    """SENTA: the contiguous and gapped n-grams whose association is a local maximum."""
+    search = engine.checked(window, max_gap, max_size, measure)
+    _check_common(min_count, sort, top)
+    listed = read_rows(stopwords or (), "stopwords", options.get("encoding"))
+    with resources(threads, memory, client, work_dir) as using:
+        corpus = reader.read(source, options, using, tags=False)
+        search = replace(
+            search,
+            min_count=int(min_count or engine.default_min_count(len(corpus))),
+            stopwords=stopwords_in(listed, corpus.settings.lowercase),
+        )
+        alphabet = Alphabet.plain(corpus, search.stopwords)
+        using.store.require(4 * len(corpus), "Searching this corpus")
+        text = Text.of(corpus, alphabet, search.min_count, using.threads)
+        ranking = Ranking.of(corpus, alphabet, text, using.threads)
+        parts = engine.elect(text, search, ranking, using)
+        del text
+        empty = np.zeros(0, row_dtype(search.max_size, search.measure))
+        rows = ordered([empty, *parts], sort, top, alphabet.words, using)
+    found = Found(rows, alphabet.words, search, corpus.settings, len(corpus))
+    return Units(found, Evidence(found, corpus))
+
+
+def extract_verbs(
+    source: Any,
+    *,
+    method: str = "clause",
+    distances: Sequence[int] = (0, 1, 2, 3),
+    max_size: int = 3,
+    partners: Iterable[str] | None = None,
+    lexicon: ListSource | None = None,
+    profile: PathLike | None = None,
+    min_count: int | None = None,
+    sort: str = "score",
+    top: int | None = None,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    work_dir: PathLike | None = None,
+    client: Any = None,
+    **options: Unpack[ReadOptions],
+) -> Units:
+    """Phrasal and idiomatic verbs in citation form, by the clause method or the papers' SENVA."""
+    fields = verb_settings.checked(method, distances, max_size, partners)
+    _check_common(min_count, sort, top)
+    load_profile(None, profile)  # Its errors should not wait for hours of tagging.
+    listed = None if lexicon is None else read_rows(lexicon, "lexicon", options.get("encoding"))
+    with resources(threads, memory, client, work_dir) as using:
+        corpus = reader.read(source, options, using, tags=True)
+        search = VerbSearch(
+            *fields,
+            int(min_count or engine.default_min_count(len(corpus))),
+            load_profile(corpus.settings.language, profile),
+        )
+        known = None if listed is None else Lexicon.of(listed, corpus.settings.lowercase)
+        using.store.require(4 * len(corpus), "Searching this corpus")
+        grammar = Grammar.of(corpus, search.profile)
+        rows, notes = find_verbs(grammar, search, known, using)
+        rows = ordered([rows], sort, top, grammar.words, using)
+    for note in notes:
+        logging.getLogger("senta").warning(note)
+    entries = None if known is None else known.entries
+    found = Found(rows, grammar.words, search, corpus.settings, len(corpus), entries)
+    return Units(found, Evidence(found, corpus, grammar), notes)
+
+
+def load(path: PathLike, corpus: Any = None, **options: Unpack[ReadOptions]) -> Units:
+    """Open saved units. `explain` and `examples` also need the `corpus` that they came from."""
+    found = Found.open(path)
+    if corpus is None:
+        return Units(found)
+    with resources() as using:
+        tags = isinstance(found.search, VerbSearch)
+        text = reader.read_like(corpus, found.reading, options, using, tags, same=True)
+    if len(text) != found.tokens:
+        raise ParameterError(
+            f"{path} came from a corpus of {found.tokens:,} tokens, but this one has "
+            f"{len(text):,}. Give the same corpus, read the same way."
+        )
+    return Units(found, Evidence(found, text))
+
+
+def _check_common(min_count: int | None, sort: str, top: int | None) -> None:
+    check_choice("sort", sort, SORT_KEYS)
+    if min_count is not None:
+        check_integer("min_count", min_count, 1, 1_000_000_000)
+    if top is not None:
+        check_integer("top", top, 1)

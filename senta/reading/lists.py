@@ -1,0 +1,65 @@
+"""Stop lists and lexicons: an entry a line, as Notepad, Excel or senta itself saves them."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from senta.corpus.cells import unguarded
+from senta.corpus.strings import normalise
+from senta.errors import InputError, ParameterError
+from senta.reading.files import check_encoding, extensions, read_text
+
+ListSource = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+_SEPARATOR = re.compile(r";|,(?!\d)")
+
+
+def read_rows(source: ListSource, name: str, encoding: str | None) -> list[list[str]]:
+    """The cells of each entry, the phrase first. A lone string is a path; in a list, an entry."""
+    if isinstance(source, str | os.PathLike):
+        source = [Path(source)]
+    if not isinstance(source, Iterable):
+        raise ParameterError(f"{name} must be a file or a list of strings, not {source!r}")
+    rows: list[list[str]] = []
+    for item in source:
+        if isinstance(item, os.PathLike):
+            rows += _file_rows(Path(item), name, encoding)
+        elif isinstance(item, str):
+            rows.append(item.split("\t"))
+        else:
+            raise ParameterError(f"{name} must hold strings or paths, not {item!r}")
+    return rows
+
+
+def words_of(phrase: str, lowercase: bool) -> list[str]:
+    return normalise(phrase.replace("\ufeff", " ").replace("\u200b", ""), lowercase).split()
+
+
+def stopwords_in(rows: list[list[str]], lowercase: bool) -> tuple[str, ...]:
+    """Words may also share a line, with spaces or commas between them."""
+    text = _SEPARATOR.sub(" ", " ".join(cell for row in rows for cell in row[:1]))
+    return tuple(sorted(set(words_of(text, lowercase))))
+
+
+def _file_rows(path: Path, name: str, encoding: str | None) -> Iterator[list[str]]:
+    if not os.path.exists(path) or path.is_dir():
+        raise InputError(f"{path}: no such file. {name} takes a file, or a list of strings.")
+    check_encoding(encoding)
+    try:
+        text = read_text(path, None)
+    except InputError:  # `encoding` is the corpus's, and a list in UTF-8 must still be read right.
+        text = read_text(path, encoding)
+    is_csv = extensions(path.name)[-1:] == [".csv"]
+    delimiter = "\t" if not is_csv or "\t" in text else ";" if ";" in text else ","
+    column = 0
+    for number, line in enumerate(io.StringIO(text), 1):  # A stray quote spoils one line at most.
+        try:
+            cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter), [])]
+        except csv.Error as error:
+            raise InputError(f"{path}, line {number}: {error}. Put one entry on each line.") from None
+        if "phrase" in cells and any(cells[1:]):  # A header.
+            column = cells.index("phrase")
+        elif any(cells[column : column + 1]) and not line.startswith("# "):
+            yield [unguarded(cells[column]), *cells[:column], *cells[column + 1 :]]

@@ -1,0 +1,103 @@
+"""Questions about one phrase, answered from the corpus that the units came from."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from senta._core.layout import MATCH, MAX_OFFSET, Array
+from senta.corpus.corpus import Corpus
+from senta.corpus.strings import Lines, as_lines
+from senta.engine.explain import Explainer, Explanation
+from senta.engine.search import Search
+from senta.engine.text import Alphabet, Text, sentence_runs
+from senta.errors import ParameterError
+from senta.reading.lists import words_of
+from senta.results.examples import Example, best_examples
+from senta.results.finder import Finder
+from senta.results.found import Found
+from senta.runtime.resources import resources
+from senta.verbs import rows
+from senta.verbs.explain import VerbExplainer, verb_first
+from senta.verbs.grammar import Grammar
+from senta.verbs.lexicon import Lexicon
+
+
+class Evidence:
+    """Keeps what one question prepared for the next."""
+
+    def __init__(self, found: Found, corpus: Corpus, grammar: Grammar | None = None) -> None:
+        self._found, self.corpus, self._known_grammar = found, corpus, grammar
+
+    @cached_property
+    def grammar(self) -> Grammar | None:
+        if isinstance(search := self._found.search, Search):
+            return None
+        return self._known_grammar or Grammar.of(self.corpus, search.profile)
+
+    def explain(self, phrase: str) -> Explanation:
+        members, search = self._members(phrase), self._found.search
+        if not isinstance(search, Search):
+            return self._verb_explainer.explain(list(members.values()))
+        text, rank_of_word = self._ranked
+        ids = self.corpus.words.values.find(as_lines(members.values()))
+        gram = tuple(zip(members, rank_of_word[ids].tolist(), strict=True))
+        spelt = " ".join(members.get(k, "_") for k in range(max(members) + 1))
+        return Explainer(text, self.corpus.words.lines).explain(spelt, gram, search)
+
+    def examples(self, phrase: str, limit: int) -> list[Example]:
+        members, search = self._members(phrase), self._found.search
+        words = Lines(b"\t\n" + as_lines(members.values()))
+        if max(members) > MAX_OFFSET:
+            return []
+        if isinstance(search, Search):
+            row = np.zeros(1, [("words", "u4", len(members)), ("shape", "u2")])
+            row["words"], row["shape"] = np.arange(1, len(words)), sum(1 << k for k in members)
+        else:
+            assert self.grammar is not None
+            ids = verb_first(list(members.values()), self.grammar, search)
+            if not ids.all():
+                return []
+            words = self.grammar.words.take(np.append(0, ids))
+            search = replace(search, max_size=len(ids))
+            numbers = np.arange(1, len(words), dtype=np.uint32)
+            row = rows.cited(numbers[:1], numbers[None, 1:], search)
+        return self.examples_of(replace(self._found, rows=row, words=words, search=search), limit)[0]
+
+    def examples_of(self, compact: Found, limit: int) -> list[list[Example]]:
+        with resources() as using:
+            runs = sentence_runs(self.corpus, using.threads.workers)
+            parts = Finder(compact).find(self.corpus, runs, using, True, self.grammar)
+            matches = np.concatenate([np.empty(0, MATCH), *parts])
+        return best_examples(self.corpus, matches, len(compact.rows), limit)
+
+    def unused(self) -> list[str]:
+        if self.grammar is None or self._found.lexicon is None:
+            raise ParameterError("Listing unused entries needs verb expressions found with a lexicon.")
+        with resources() as using:
+            return Lexicon(self._found.lexicon).unused(self.grammar, using)
+
+    def _members(self, phrase: str) -> dict[int, str]:
+        """By offset. Punctuation in a phrase is a gap, as it is in the corpus."""
+        words = words_of(phrase, self._found.reading.lowercase) if isinstance(phrase, str) else []
+        found = {k: word for k, word in enumerate(words) if any(map(str.isalnum, word))}
+        if not 2 <= len(found) <= MAX_OFFSET + 1:
+            raise ParameterError(f"phrase must have 2 to {MAX_OFFSET + 1} words, not {phrase!r}")
+        return {k - min(found): word for k, word in found.items()}
+
+    @cached_property
+    def _ranked(self) -> tuple[Text, Array]:
+        """With each word's rank, and a last entry of 0 for a word that is not found."""
+        assert isinstance(self._found.search, Search)
+        alphabet = Alphabet.plain(self.corpus, self._found.search.stopwords)
+        with resources() as using:
+            text = Text.of(self.corpus, alphabet, 1, using.threads)
+        rank_of_word = np.zeros(len(alphabet.members) + 1, np.intp)
+        rank_of_word[text.words[1:]] = np.arange(1, len(text.words))
+        return text, rank_of_word
+
+    @cached_property
+    def _verb_explainer(self) -> VerbExplainer:
+        assert self.grammar is not None and not isinstance(self._found.search, Search)
+        with resources() as using:
+            return VerbExplainer(self.grammar, self._found.search, using)

@@ -1,0 +1,210 @@
+"use strict";
+// Corpus text reaches the page only as text nodes. Rows are drawn as they scroll into view.
+
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+const STORAGE_PREFIX = `senta:${data.id}:`;
+const PAGE = 60;
+const everyRow = data.phrases.map((_, row) => row);
+const fold = (text) => text.normalize("NFC").toLowerCase().replace(/[’‘]/g, "'");
+const searchable = data.phrases.map(fold);
+const number = (value) => value.toLocaleString("en");
+
+const decisions = new Map(); // Row to "accepted" or "rejected".
+let listed = []; // The rows that pass the filters, in order.
+let current = 0; // An index into `listed`.
+let verb = null;
+
+// Each decision has a key of its own, so that two tabs cannot overwrite each other's.
+function withStorage(action) {
+  try {
+    action(localStorage);
+  } catch {
+    byId("warning").hidden = false;
+  }
+}
+
+function loadDecisions() {
+  withStorage((storage) => {
+    decisions.clear();
+    for (const key of Object.keys(storage)) {
+      if (key.startsWith(STORAGE_PREFIX)) {
+        decisions.set(Number(key.slice(STORAGE_PREFIX.length)), storage.getItem(key));
+      }
+    }
+  });
+}
+
+const statusOf = (row) => decisions.get(row) ?? ["new", "known", "rejected"][data.status[row]];
+
+function passes(row, show) {
+  if (show === "all") return true;
+  if (show === "known" || show === "new") return (data.status[row] === 1) === (show === "known");
+  return statusOf(row) === (show === "undecided" ? "new" : show);
+}
+
+function comparison(key) {
+  const alphabet = new Intl.Collator();
+  if (key === "rank") return (a, b) => a - b;
+  if (key === "phrase") return (a, b) => alphabet.compare(data.phrases[a], data.phrases[b]);
+  if (key === "verb") return (a, b) => alphabet.compare(data.verbs[a], data.verbs[b]);
+  return (a, b) => data[key][b] - data[key][a];
+}
+
+function refresh() {
+  const words = fold(byId("search").value).split(/\s+/);
+  const show = byId("show").value;
+  listed = everyRow
+    .filter((row) => verb === null || data.verbs[row] === verb)
+    .filter((row) => passes(row, show) && words.every((word) => searchable[row].includes(word)))
+    .sort(comparison(byId("sort").value));
+  byId("verb").hidden = verb === null;
+  byId("verb").textContent = `${verb} ×`;
+  byId("rows").replaceChildren();
+  window.scrollTo(0, 0);
+  select(0);
+  showTally();
+}
+
+function drawUpTo(count) {
+  const list = byId("rows");
+  for (let i = list.childElementCount; i < Math.min(count, listed.length); i++) {
+    list.append(drawRow(i));
+  }
+  byId("end").textContent = listed.length ? "" : "No rows match.";
+}
+
+function drawRow(index) {
+  const row = listed[index];
+  const item = byId("row").content.firstElementChild.cloneNode(true);
+  const part = (name) => item.querySelector(`.${name}`);
+  part("rank").textContent = number(row + 1);
+  part("phrase").textContent = data.phrases[row];
+  part("figures").textContent =
+    `count ${number(data.count[row])} · documents ${number(data.documents[row])}` +
+    ` · score ${data.score[row].toFixed(1)}`;
+  part("partners").hidden = !data.verbs;
+  part("partners").textContent = `all with ${data.verbs?.[row]}`;
+  item.append(...data.examples[row].map(drawExample));
+  item.onclick = (event) => {
+    select(index);
+    if (event.target === part("accept")) decide("accepted");
+    if (event.target === part("reject")) decide("rejected");
+    if (event.target === part("partners")) toggleVerb();
+  };
+  showStatus(item, row);
+  return item;
+}
+
+function drawExample([source, sentence, parts]) {
+  const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+  const line = Object.assign(document.createElement("p"), { dir: "auto" });
+  line.append(...parts.map((text, i) => (i % 2 ? element("mark", text) : text)));
+  line.append(element("cite", `${source}, sentence ${number(sentence)}`));
+  return line;
+}
+
+function showStatus(item, row) {
+  item.dataset.status = item.querySelector(".status").textContent = statusOf(row);
+}
+
+function showTally() {
+  const accepted = [...decisions.values()].filter((decision) => decision === "accepted").length;
+  byId("tally").textContent =
+    `${number(listed.length)} rows · ${number(accepted)} accepted` +
+    ` · ${number(decisions.size - accepted)} rejected`;
+}
+
+function select(index) {
+  current = Math.max(0, Math.min(index, listed.length - 1));
+  drawUpTo(current + PAGE);
+  document.querySelector(".current")?.classList.remove("current");
+  const item = byId("rows").children[current];
+  item?.classList.add("current");
+  item?.scrollIntoView({ block: "nearest" });
+}
+
+// A decided row stays in view until the filters change, so that a slip can be undone.
+function decide(decision) {
+  const row = listed[current];
+  if (row === undefined) return;
+  if (decision) decisions.set(row, decision);
+  else decisions.delete(row);
+  const key = STORAGE_PREFIX + row;
+  withStorage((storage) => (decision ? storage.setItem(key, decision) : storage.removeItem(key)));
+  showStatus(byId("rows").children[current], row);
+  showTally();
+  if (decision) select(current + 1);
+}
+
+function toggleVerb() {
+  if (!data.verbs) return;
+  const row = listed[current];
+  verb = verb === null && row !== undefined ? data.verbs[row] : null;
+  refresh();
+  select(listed.indexOf(row));
+}
+
+// The same guard and quoting as senta's TSV, which its lexicon reader undoes.
+function cell(phrase) {
+  const guarded = phrase.replace(/^(?='*[ \t]*[=+\-@])/, "'");
+  return /["#,;]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
+}
+
+function exportLexicon() {
+  const lines = everyRow
+    .filter((row) => statusOf(row) !== "new")
+    .map((row) => cell(data.phrases[row]) + (statusOf(row) === "rejected" ? "\trejected\n" : "\n"));
+  const file = new Blob(lines, { type: "text/plain;charset=utf-8" });
+  const link = Object.assign(document.createElement("a"), { download: "lexicon.txt" });
+  link.href = URL.createObjectURL(file);
+  link.click();
+}
+
+const KEYS = {
+  a: () => decide("accepted"),
+  r: () => decide("rejected"),
+  u: () => decide(null),
+  j: () => select(current + 1),
+  k: () => select(current - 1),
+  arrowdown: () => select(current + 1),
+  arrowup: () => select(current - 1),
+  v: toggleVerb,
+  "/": () => byId("search").focus(),
+};
+
+document.onkeydown = (event) => {
+  if (event.target.matches("input, select")) {
+    if (event.key === "Enter" || event.key === "Escape") event.target.blur();
+    return;
+  }
+  const action = KEYS[event.key.toLowerCase()];
+  if (action && !event.ctrlKey && !event.metaKey && !event.altKey) {
+    event.preventDefault();
+    action();
+  }
+};
+byId("search").oninput = refresh;
+byId("show").onchange = byId("sort").onchange = (event) => {
+  event.target.blur();
+  refresh();
+};
+byId("verb").onclick = toggleVerb;
+byId("export").onclick = exportLexicon;
+window.onstorage = () => {
+  loadDecisions();
+  [...byId("rows").children].forEach((item, index) => showStatus(item, listed[index]));
+  showTally();
+};
+new IntersectionObserver(() => drawUpTo(byId("rows").childElementCount + PAGE), {
+  rootMargin: "800px",
+}).observe(byId("end"));
+
+if (!data.verbs) {
+  byId("verb-key").hidden = true;
+  byId("sort").querySelector("[value=verb]").remove();
+}
+const cut = data.total > everyRow.length ? ` This page has the first ${number(everyRow.length)}.` : "";
+byId("summary").textContent = `${data.summary}.${cut}`;
+loadDecisions();
+refresh();

@@ -1,0 +1,168 @@
+"""Units as tables: TSV, CSV, JSON Lines, xlsx, and short ones for a terminal or notebook."""
+
+import codecs
+import html
+import re
+from collections.abc import Callable
+from contextlib import closing
+from typing import IO, Any
+
+import numpy as np
+import orjson
+
+from senta._core.layout import MAX_OFFSET, Array
+from senta._core.phrases import interleave
+from senta.corpus.cells import guarded
+from senta.corpus.strings import Lines, as_lines
+from senta.engine.shapes import offsets
+from senta.errors import ParameterError, require
+from senta.results.found import Found
+from senta.runtime.limits import usable_cpus
+from senta.runtime.runners import Threads, in_order
+
+_ROWS_AT_A_TIME = 1 << 14
+_XLSX_ROWS = 1_048_575
+# A spreadsheet may also split a TSV line at commas and semicolons, unless the cell is quoted.
+_NEEDS_QUOTES = re.compile(rb'(?m)^.*(?:"|[,;] *[=+\-@]).*$')
+_SPLIT_RISKS = [re.compile(mark + rb" *[=+\-@]") for mark in (b",", b";")]  # Quick to search.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def columns(found: Found) -> dict[str, Any]:
+    """Phrases as a list, `distances` as text, and the rest as arrays."""
+    table = {"phrase": found.phrases().tolist()}
+    for name in found.names:
+        values = found.rows[name]
+        table[name] = _bits_as_text(values, "{}").tolist() if name == "distances" else values.copy()
+    return table
+
+
+def write_tsv(found: Found, file: IO[bytes]) -> None:
+    def lines(part: Found) -> bytes:
+        phrases = guarded(part.phrases().data)
+        if b'"' in phrases or any(risk.search(phrases) for risk in _SPLIT_RISKS):
+            phrases = _NEEDS_QUOTES.sub(lambda row: b'"%b"' % row[0].replace(b'"', b'""'), phrases)
+        joints = [b"", *[b"\t"] * len(found.names), b"\n"]
+        return interleave([phrases, *_cells(part, "{}")], joints)
+
+    file.write("\t".join(["phrase", *found.names]).encode() + b"\n")
+    _write_rows(found, file, lines)
+
+
+def write_csv(found: Found, file: IO[bytes]) -> None:
+    """With the byte order mark by which Excel knows UTF-8."""
+
+    def lines(part: Found) -> bytes:
+        phrases = guarded(part.phrases().data).replace(b'"', b'""')
+        joints = [b'"', b'",', *[b","] * (len(found.names) - 1), b"\r\n"]
+        return interleave([phrases, *_cells(part, "{}")], joints)
+
+    file.write(codecs.BOM_UTF8 + ",".join(["phrase", *found.names]).encode() + b"\r\n")
+    _write_rows(found, file, lines)
+
+
+def write_jsonl(found: Found, file: IO[bytes]) -> None:
+    escaped = json_escaped(found.words)
+    positional = "known" not in found.names
+
+    def lines(part: Found) -> bytes:
+        texts = [part.phrases(escaped).data, part.phrases(escaped, b'","', b"").data]
+        texts += [_bits_as_text(part.rows["shape"], "[{}]", ",").data] * positional
+        keys = [b',"%b":' % name.encode() for name in ("offsets",) * positional + found.names]
+        joints = [b'{"phrase":"', b'","words":["', b'"]' + keys[0], *keys[1:], b"}\n"]
+        return interleave([*texts, *_cells(part, "[{}]", ",")], joints)
+
+    _write_rows(found, file, lines)
+
+
+def write_xlsx(found: Found, file: IO[bytes]) -> None:
+    """Cells are typed as text, so they need no guard."""
+    if len(found.rows) > _XLSX_ROWS:
+        raise ParameterError(
+            f"A sheet holds {_XLSX_ROWS:,} rows and there are {len(found.rows):,}. "
+            "Pass top (--top), or write TSV."
+        )
+    xlsxwriter = require("xlsxwriter", "xlsx", "Writing xlsx")
+    table = {name: np.asarray(values, object).tolist() for name, values in columns(found).items()}
+    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet("units")
+        sheet.write_row(0, 0, table, book.add_format({"bold": True}))
+        sheet.set_column(0, 0, 40)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, len(found.rows), len(table) - 1)
+        by_type = {str: sheet.write_string, bool: sheet.write_boolean}
+        for row, cells in enumerate(zip(*table.values(), strict=True), 1):
+            for column, cell in enumerate(cells):
+                by_type.get(type(cell), sheet.write_number)(row, column, cell)
+
+
+WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl, "xlsx": write_xlsx}
+
+
+def as_text(found: Found) -> str:
+    phrases, *others = _short_columns(found)
+    padded = [[cell.ljust(max(map(len, phrases))) for cell in phrases]]
+    padded += [[cell.rjust(max(map(len, column))) for cell in column] for column in others]
+    return "\n".join("  ".join(row) for row in zip(*padded, strict=True))
+
+
+def as_html(found: Found, caption: str) -> str:
+    rows = [
+        "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row)
+        for i, row in enumerate(zip(*_short_columns(found), strict=True))
+        for tag in ["td" if i else "th"]
+    ]
+    # The classes keep a notebook from typesetting dollar signs in corpus text.
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    return f'<table class="tex2jax_ignore mathjax_ignore">{body}</table><p>{html.escape(caption)}</p>'
+
+
+def printable(text: str) -> str:
+    """Control characters in corpus text must not reach a terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def json_escaped(lines: Lines) -> Lines:
+    """Each line as the inside of a JSON string."""
+    data = lines.data.replace(b"\\", b"\\\\").replace(b'"', b'\\"')
+    return Lines(re.sub(rb"[\x00-\t\v-\x1f]", lambda found: b"\\u%04x" % found[0][0], data))
+
+
+def numbers(values: Array) -> bytes:
+    """A line for each value, in the shortest form that reads back exactly."""
+    listed = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
+    return listed[1:-1].replace(b",", b"\n") + b"\n" * bool(len(values))
+
+
+def _short_columns(found: Found) -> list[list[str]]:
+    table = columns(found)
+    if found.lexicon is None:
+        table.pop("known", None)
+    return [
+        [name, *(f"{v:.3g}" if isinstance(v, float) else printable(str(v)) for v in values)]
+        for name, values in table.items()
+    ]
+
+
+def _cells(found: Found, brackets: str, comma: str = " ") -> list[bytes]:
+    return [
+        _bits_as_text(found.rows[name], brackets, comma).data
+        if name == "distances"
+        else numbers(found.rows[name])
+        for name in found.names
+    ]
+
+
+def _bits_as_text(bits: Array, brackets: str, comma: str = " ") -> Lines:
+    """Sets of numbers, held as bits. Spaces part them, since Excel reads `0,1` as a decimal."""
+    distinct = np.flatnonzero(np.bincount(bits, minlength=2 << MAX_OFFSET))
+    texts = (brackets.format(comma.join(map(str, offsets(int(b))))) for b in distinct)
+    return Lines(as_lines(texts)).take(np.searchsorted(distinct, bits))
+
+
+def _write_rows(found: Found, file: IO[bytes], lines: Callable[[Found], bytes]) -> None:
+    firsts = range(0, len(found.rows), _ROWS_AT_A_TIME)
+    parts = (found.take(slice(first, first + _ROWS_AT_A_TIME)) for first in firsts)
+    with closing(Threads(min(usable_cpus(), 4))) as threads:
+        for data in in_order(threads, (threads.submit(lines, part) for part in parts)):
+            file.write(data)

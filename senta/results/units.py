@@ -1,0 +1,220 @@
+"""`Units`: the list that `extract` and `extract_verbs` return."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any, Unpack, overload
+
+import numpy as np
+
+from senta.corpus.corpus import Corpus
+from senta.engine.explain import Explanation
+from senta.engine.shapes import offsets
+from senta.errors import ParameterError, check_choice, check_integer, require
+from senta.reading.reader import ReadOptions
+from senta.results import markup, output, review, tables
+from senta.results.annotator import Annotator
+from senta.results.evidence import Evidence
+from senta.results.examples import Example
+from senta.results.found import Found
+from senta.runtime.resources import resources
+
+_PREVIEW_ROWS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    """One row. A verb expression is in citation form, so its offsets have no gaps."""
+
+    phrase: str
+    words: tuple[str, ...]
+    offsets: tuple[int, ...]
+    count: int
+    documents: int
+    ne: float
+    me: float
+    score: float
+    association: float  # The value of the measure that elected it.
+    known: bool = False
+    rejected: bool = False
+    distances: tuple[int, ...] = ()
+
+
+class Units(Sequence[Unit]):
+    """Multiword units, best first. They are held as columns; a row becomes a `Unit` on demand."""
+
+    def __init__(
+        self, found: Found, evidence: Evidence | None = None, notes: Sequence[str] = ()
+    ) -> None:
+        self._found, self._evidence = found, evidence
+        self.notes = tuple(notes)
+
+    def __len__(self) -> int:
+        return len(self._found.rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Unit: ...
+    @overload
+    def __getitem__(self, index: slice | np.ndarray[Any, Any]) -> "Units": ...
+    def __getitem__(self, index: int | slice | np.ndarray[Any, Any]) -> "Unit | Units":
+        if isinstance(index, slice | np.ndarray):
+            return Units(self._found.take(index), self._evidence, self.notes)
+        row = range(len(self))[index]
+        return next(iter(self[row : row + 1]))
+
+    def __iter__(self) -> Iterator[Unit]:
+        for first in range(0, len(self), 4096):
+            yield from _as_objects(self._found.take(slice(first, first + 4096)))
+
+    def __repr__(self) -> str:
+        return f"{tables.as_text(self._found.take(slice(_PREVIEW_ROWS)))}\n{self.summary}"
+
+    def _repr_html_(self) -> str:
+        return tables.as_html(self._found.take(slice(_PREVIEW_ROWS)), self.summary)
+
+    @property
+    def tokens(self) -> int:
+        """N, the size of the corpus."""
+        return self._found.tokens
+
+    @property
+    def min_count(self) -> int:
+        return self._found.search.min_count
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """How the corpus was read and searched."""
+        return asdict(self._found.reading) | asdict(self._found.search)
+
+    @property
+    def summary(self) -> str:
+        """One line. It says why a list is empty, and when much of the corpus is repeats."""
+        line = f"{self.tokens:,} tokens, min_count {self.min_count}, {len(self):,} units"
+        if not self.tokens:
+            return f"{line} (the input is empty)"
+        if not len(self):
+            return f"{line} (no candidate occurs min_count times and passes the filters)"
+        if self._evidence and (share := self._evidence.corpus.repeated_share) >= 0.1:
+            return f"{line} ({share:.0%} of the text is repeated sentences; see --dedupe)"
+        return line
+
+    def columns(self) -> dict[str, Any]:
+        """`phrase` as a list of strings, and the figures as numpy arrays."""
+        return tables.columns(self._found)
+
+    def to_pandas(self) -> Any:
+        return require("pandas", "pandas", "to_pandas").DataFrame(self.columns())
+
+    def table(self) -> str:
+        """Aligned text, with rounded figures."""
+        return tables.as_text(self._found)
+
+    def write(self, destination: output.Destination, format: str | None = None) -> None:
+        """Write tsv, csv, jsonl, xlsx, html (the review page) or units, by the extension."""
+        format = output.format_for(destination, format, output.TABLES)
+        if format == "units":
+            if not isinstance(destination, str | os.PathLike):
+                raise ParameterError("Units can be saved only to a path")
+            return self.save(destination)
+        with output.opened(destination) as file:
+            if format == "html":
+                review.write_review(self._found, self._evidence, self.summary, file)
+            else:
+                tables.WRITERS[format](self._found, file)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the rows with their settings, for `senta.load`."""
+        self._found.save(path)
+
+    def explain(self, phrase: str) -> Explanation:
+        """Any phrase's count, NE and ME, and why it was elected or not."""
+        return self._with_corpus().explain(phrase)
+
+    def examples(self, phrase: str, limit: int = 10) -> list[Example]:
+        """Concordance lines for any phrase, short and clear sentences first."""
+        return self._with_corpus().examples(phrase, check_integer("limit", limit, 0))
+
+    def unused(self) -> list[str]:
+        """The lexicon's entries that the corpus never uses."""
+        return self._with_corpus().unused()
+
+    def annotate(
+        self,
+        source: Any,
+        style: str = "joined",
+        delimiter: str = "_",
+        **options: Unpack[ReadOptions],
+    ) -> list[Any]:
+        """Find the units in one sentence, given as a list of tokens, or in each of a source's.
+
+        `joined` gives tokens, those of a contiguous unit joined by `delimiter`. `spans` gives a
+        `Span` for each unit, gapped and reordered ones too.
+        """
+        annotator = self._annotator
+        is_list = isinstance(source, list | tuple)
+        one = is_list and (not source or isinstance(source[0], str))
+        if is_list and style == "joined" and not options and not annotator.needs_tags:
+            if one:
+                return annotator.join([*source], delimiter)
+            if isinstance(source[0], list):
+                return [annotator.join(tokens, delimiter) for tokens in source]
+        check_choice("style", style, ("joined", "spans"))
+        with resources() as using:
+            corpus = annotator.read([source] if one else source, options, using)
+            if style == "spans":
+                sentences: Iterator[Any] = annotator.spans(corpus, using)
+            else:
+                sentences = annotator.joined(corpus, delimiter, using)
+            if one:
+                return list(next(sentences, []))
+            if is_list and all(isinstance(tokens, list) for tokens in source):
+                return [next(sentences) if tokens else [] for tokens in source]
+            return list(sentences)
+
+    def write_annotated(
+        self,
+        source: Any,
+        destination: output.Destination,
+        *,
+        style: str | None = None,
+        delimiter: str = "_",
+        threads: int | None = None,
+        **options: Unpack[ReadOptions],
+    ) -> None:
+        """Annotate from file to file. The extension picks joined, spans (.jsonl) or cupt."""
+        style, annotator = output.format_for(destination, style, output.MARKUP), self._annotator
+        if isinstance(destination, str | os.PathLike):
+            output.check_destination(destination, source if isinstance(source, list) else [source])
+        with resources(threads) as using, output.opened(destination) as file:
+            if style == "cupt":
+                markup.write_cupt(annotator, source, file, options, using)
+            elif style == "spans":
+                markup.write_spans(annotator, annotator.read(source, options, using), file, using)
+            else:
+                corpus = annotator.read(source, options, using)
+                markup.write_joined(annotator, corpus, file, delimiter, using)
+
+    @cached_property
+    def _annotator(self) -> Annotator:
+        return Annotator(self._found)
+
+    def _with_corpus(self) -> Evidence:
+        if self._evidence is None:
+            raise ParameterError("Saved units hold no text. Pass it: senta.load(path, corpus=...)")
+        return self._evidence
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle, like a saved file, holds the rows and not the corpus."""
+        return Units, (self._found.compact(), None, self.notes)
+
+
+def _as_objects(found: Found) -> Iterator[Unit]:
+    rows, names = found.rows, found.rows.dtype.names or ()
+    words = (tuple(line.split("\t")) for line in found.phrases(None, b"\t", b"").tolist())
+    figures = ["count", "documents", "ne", "me", "score", getattr(found.search, "measure", "me")]
+    columns = [rows[name].tolist() for name in figures + ["known", "rejected"] * ("known" in names)]
+    if "distances" in names:
+        columns.append(map(offsets, rows["distances"].tolist()))
+    shapes = map(offsets, rows["shape"].tolist())
+    return map(Unit, found.phrases().tolist(), words, shapes, *columns)

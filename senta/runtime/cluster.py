@@ -1,0 +1,73 @@
+"""A Dask cluster as a runner. Results stay on the workers until somebody asks for them."""
+
+import os
+import weakref
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import ExitStack, closing, contextmanager
+from typing import Any, TypeVar
+
+from senta.errors import ParameterError, ResourceError, require
+from senta.runtime.runners import SharedValueLostError
+
+distributed = require("distributed", "dask", "Running on a cluster")
+
+T = TypeVar("T")
+_CONNECT_SECONDS = 3
+_WORKER_SECONDS = 30
+
+
+class Cluster:
+    def __init__(self, client: Any) -> None:
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except (TimeoutError, OSError, RuntimeError) as error:
+            raise ResourceError(
+                f"The Dask cluster has no workers ({error}). Start some with `dask worker`."
+            ) from None
+        self.workers = sum(client.nthreads().values())
+        self.tasks = 2 * self.workers  # Few, since a task costs the scheduler a millisecond.
+        self._client = client
+        self._alive: weakref.WeakSet[Any] = weakref.WeakSet()
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        key = f"{function.__name__}-{os.urandom(16).hex()}"
+        future: Future[T] = self._client.submit(function, *arguments, key=key)
+        self._alive.add(future)
+        return future
+
+    def share(self, value: Any) -> Any:
+        """Straight to the workers, since a corpus is too large to go through the scheduler."""
+        return self._client.scatter([value], broadcast=True, hash=False)[0]
+
+    def result(self, future: Future[T]) -> T:
+        try:
+            return future.result()
+        except distributed.KilledWorker as error:
+            raise ResourceError(
+                f"Dask workers keep dying, most likely for lack of memory: {error}"
+            ) from None
+        except CancelledError as error:
+            raise SharedValueLostError(f"The Dask cluster lost the work: {error}") from None
+
+    def close(self) -> None:
+        if unfinished := [future for future in self._alive if not future.done()]:
+            self._client.cancel(unfinished)
+
+
+@contextmanager
+def connect(client: Any) -> Iterator[Cluster]:
+    """`client` is a Client, which stays open, or a scheduler's address."""
+    with ExitStack() as stack:
+        if isinstance(client, str):
+            try:
+                opened = distributed.Client(client, timeout=_CONNECT_SECONDS, set_as_default=False)
+            except (OSError, ValueError) as error:
+                raise ResourceError(
+                    f"No Dask scheduler answers at {client} ({error}). Check the address, and "
+                    "that `dask scheduler` is running."
+                ) from None
+            client = stack.enter_context(closing(opened))
+        elif not isinstance(client, distributed.Client):
+            raise ParameterError(f"client must be a Dask Client or an address, not {client!r}")
+        yield stack.enter_context(closing(Cluster(client)))

@@ -1,0 +1,1 @@
+"""Verb expressions: language profiles, the two methods, the ranking model and lexicons."""

@@ -1,0 +1,148 @@
+"""Why a verb expression was listed or not."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from senta._core.clauses import find_links
+from senta._core.layout import WORD_BITS, Array, Ids
+from senta._core.match import Matcher
+from senta.corpus.strings import as_lines
+from senta.engine.explain import Explainer, Explanation, too_rare
+from senta.engine.shapes import offsets
+from senta.engine.text import Text
+from senta.runtime.resources import Resources
+from senta.verbs import clause, senva
+from senta.verbs.clause import LIMIT, Clauses
+from senta.verbs.grammar import Grammar
+from senta.verbs.rows import pooled_pattern
+from senta.verbs.settings import VerbSearch
+
+
+def verb_first(words: list[str], grammar: Grammar, search: VerbSearch) -> Ids:
+    """The ids of a phrase's words, or 0. The verb is the verb lemma nearest its usual place."""
+    ids = np.maximum(grammar.vocabulary.find(as_lines(words)), 0).astype(np.uint32)
+    order = np.arange(len(ids))[:: 1 if search.profile.verb_position == "first" else -1]
+    verb = order[np.argmax(np.isin(ids[order], grammar.lemma[grammar.is_verb]))]
+    return np.append(ids[verb], np.delete(ids, verb))
+
+
+@dataclass(frozen=True)
+class _Pair:
+    """A verb with one partner. The arrays count second partners, by word."""
+
+    count: int
+    seconds: Array
+    seconds_before: Array
+    with_any_verb: Array
+
+
+class VerbExplainer:
+    def __init__(self, grammar: Grammar, search: VerbSearch, using: Resources) -> None:
+        self._grammar, self._search = grammar, search
+        self._clauses = Clauses.of(grammar, search.partners, using)
+        if search.method == "senva":
+            self._alphabet = senva.alphabet_of(grammar, search)
+            text = Text.of(grammar.corpus, self._alphabet, 1, using.threads)
+            self._ranks, self._positional = text.ranks, Explainer(text, self._alphabet.words)
+
+    def explain(self, words: list[str]) -> Explanation:
+        phrase, ids = " ".join(words), verb_first(words, self._grammar, self._search)
+        if not ids.all():
+            return Explanation(phrase, 0, 0.0, 0.0, *too_rare(0, self._search.min_count))
+        if not self._clauses.verb_counts[ids[0]]:
+            return Explanation(phrase, 0, 0.0, 0.0, "filtered", "filtered; no word is a verb lemma.")
+        usable = self._clauses.partner_counts[ids[1:]] > 0
+        if self._search.method == "senva":
+            usable |= self._clauses.verb_counts[ids[1:]] > 0
+        if not usable.all():
+            word = self._grammar.words[ids[1:][~usable][0]]
+            why = f"filtered; '{word}' is no partner, by its part of speech or by the profile."
+            return Explanation(phrase, len(self._uses(ids)), 0.0, 0.0, "filtered", why)
+        if len(ids) > self._search.max_size:
+            why = f"too long; max_size is {self._search.max_size}."
+            return Explanation(phrase, len(self._uses(ids)), 0.0, 0.0, "too long", why)
+        if self._search.method == "senva":
+            return self._by_senva(phrase, ids)
+        return self._by_clause(phrase, ids)
+
+    def _uses(self, ids: Ids) -> Array:
+        """The matches of a verb, ids[0], with the other words, whatever their tags."""
+        grammar, by_senva = self._grammar, self._search.method == "senva"
+        roles = grammar.roles(grammar.key if by_senva else grammar.form, in_clause=not by_senva)
+        matcher = Matcher(*pooled_pattern(ids[:1], ids[None, 1:]), len(self._grammar.words))
+        starts = self._grammar.corpus.sentence_starts
+        return matcher.find_pooled(self._clauses.text, starts, True, roles, LIMIT)
+
+    def _by_senva(self, phrase: str, ids: Ids) -> Explanation:
+        """The fate of its commonest layout at each distance; the widest speaks for the rest."""
+        layouts = Counter(
+            tuple((k, int(self._ranks[start + k] & WORD_BITS)) for k in offsets(members))
+            for _, start, members in self._uses(ids).tolist()
+        )
+        grams = [gram for gram, n in layouts.most_common() if all(rank for _, rank in gram)]
+        if not grams:
+            return Explanation(phrase, 0, 0.0, 0.0, *too_rare(0, self._search.min_count))
+        frequent = [gram for gram in grams if layouts[gram] >= self._search.min_count] or grams[:1]
+        fates = []
+        for distance in self._search.distances:
+            search, tried = senva.at_distance(self._search, distance), []
+            for gram in frequent:
+                tried.append(self._positional.explain(self._positional.spell(gram), gram, search))
+                if tried[-1].elected:
+                    break
+            fates.append(min(tried, key=lambda e: (not e.elected, e.reason != "beaten")))
+        lines = [
+            f"\n  distance {distance}, as '{fate.phrase}': {fate.detail}"
+            for distance, fate in zip(self._search.distances, fates, strict=True)
+        ]
+        best = max(reversed(fates), key=lambda fate: fate.elected)
+        return replace(best, phrase=phrase, detail="by distance:" + "".join(lines))
+
+    def _by_clause(self, phrase: str, ids: Ids) -> Explanation:
+        clauses, search, (verb, *partners) = self._clauses, self._search, ids.tolist()
+        pairs = [self._pair(verb, partner) for partner in partners]
+        if len(partners) == 1:
+            count = pairs[0].count
+            subs = [clauses.verb_counts[verb], clauses.partner_counts[partners[0]]]
+        else:
+            count = int(pairs[0].seconds[partners[1]])
+            subs = [pairs[0].count, pairs[1].count, pairs[0].with_any_verb[partners[1]]]
+        ne = count * len(subs) / max(int(sum(subs)), 1)
+        figures = phrase, count, ne, ne * count / len(self._grammar.corpus)
+        if count < search.min_count:
+            return Explanation(*figures, *too_rare(count, search.min_count))
+        if len(partners) == 1:
+            second = int(pairs[0].seconds.argmax())
+            longer = int(pairs[0].seconds[second]) * (search.max_size > 2)
+            if longer < search.min_count or not clause.replaces(longer, count):
+                return Explanation(*figures, "elected", "no longer expression accounts for it.")
+            # As in the list: the commoner order, and on a tie the lower id first.
+            leads = (2 * pairs[0].seconds_before[second], partners[0]) > (longer, second)
+            rival = self._cite(verb, [second, *partners] if leads else [*partners, second])
+            why = f"beaten by '{rival}', which accounts for {longer:,} of its {count:,} uses."
+            return Explanation(*figures, "beaten", why, rival, longer / count)
+        uses, partner = min(zip(subs, partners, strict=False))
+        shorter = self._cite(verb, [partner])
+        share = f"it accounts for {count:,} of the {uses:,} uses of '{shorter}'"
+        if clause.replaces(count, uses):
+            return Explanation(*figures, "elected", f"{share}.")
+        why = f"beaten; {share}, and needs over two thirds."
+        return Explanation(*figures, "beaten", why, shorter, 1 - count / uses)
+
+    def _pair(self, verb: int, partner: int) -> _Pair:
+        clauses = self._clauses
+        positions = clauses.partner_positions(partner, partner + 1)
+        links, seconds = find_links(clauses.text, clauses.roles, LIMIT, positions, True, False)
+        with_verb = clauses.at(links[:, 1], "verb") == verb
+        words, chosen = clauses.at(seconds[:, 1], "partner"), with_verb[seconds[:, 0]]
+        before = chosen & (seconds[:, 1] < links[seconds[:, 0], 0])
+        size = len(clauses.partner_counts)
+        tallies = (np.bincount(w, minlength=size) for w in (words[chosen], words[before], words))
+        return _Pair(int(with_verb.sum()), *tallies)
+
+    def _cite(self, verb: int, partners: list[int]) -> str:
+        first = self._search.profile.verb_position == "first"
+        ids = [verb, *partners] if first else [*partners, verb]
+        return " ".join(self._grammar.words[word] for word in ids)

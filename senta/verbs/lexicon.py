@@ -1,0 +1,112 @@
+"""The user's dictionary: which rows it knows, what the ranking can learn from it, what is unused."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from senta._core.layout import MAX_OFFSET, Array, Floats, Mask
+from senta._core.match import Matcher
+from senta._core.phrases import spell
+from senta.corpus.strings import Lines, as_lines
+from senta.errors import require
+from senta.reading.lists import words_of
+from senta.runtime.resources import Resources
+from senta.verbs.clause import LIMIT, type_text
+from senta.verbs.grammar import Grammar
+from senta.verbs.rows import parts, pooled_pattern
+from senta.verbs.settings import VerbSearch
+
+FEWEST_TO_LEARN_FROM = 20
+_REJECTED_WEIGHT = 5  # A row that nobody looked at may be a good one; a rejected row is not.
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Each normalised phrase, and whether it is accepted. A later line overrules an earlier."""
+
+    entries: dict[str, bool]
+
+    @classmethod
+    def of(cls, rows: list[list[str]], lowercase: bool) -> "Lexicon":
+        entries: dict[str, bool] = {}
+        for phrase, *cells in rows:
+            if key := " ".join(words_of(phrase, lowercase)):
+                entries.pop(key, None)
+                entries[key] = "rejected" not in map(str.lower, cells)
+        return cls(entries)
+
+    def mark(self, rows: Array, words: Lines) -> None:
+        """Word order does not matter, unless it tells two rows apart (two verbs, either the head)."""
+        phrases = Lines(spell(words.data, words.starts, rows["words"], rows["shape"])).tolist()
+        row_of = {phrase: i for i, phrase in enumerate(phrases)}
+        by_words = {_bag(phrases[i]): i for i in np.argsort(rows["count"], kind="stable").tolist()}
+        for phrase, accepted in self.entries.items():
+            if (i := row_of.get(phrase, by_words.get(_bag(phrase)))) is not None:
+                rows["known"][i], rows["rejected"][i] = accepted, not accepted
+
+    def features(self, rows: Array, grammar: Grammar, search: VerbSearch) -> dict[str, Floats]:
+        """How many entries, other than the row itself, share its verb and its rarest partner."""
+        accepted = (phrase.split() for phrase, ok in self.entries.items() if ok)
+        uses = Counter(word for words in accepted if len(words) <= 3 for word in set(words))
+        ids = grammar.vocabulary.find(as_lines(uses))
+        entries = np.zeros(len(grammar.vocabulary))
+        entries[ids[ids >= 0]] = np.array([*uses.values()])[ids >= 0]
+        entries[0] = np.inf  # Padding.
+        verbs, partners = parts(rows, search)
+        with_verb, with_partner = (
+            np.maximum(n - rows["known"], 0) for n in (entries[verbs], entries[partners].min(1))
+        )
+        return {
+            "log_entries_with_verb": np.log1p(with_verb),
+            "log_entries_with_partner": np.log1p(with_partner),
+            "no_entry_with_verb": (with_verb == 0) * 1.0,
+            "no_entry_with_partner": (with_partner == 0) * 1.0,
+        }
+
+    def unused(self, grammar: Grammar, using: Resources) -> list[str]:
+        """Accepted entries whose words never stand within LIMIT tokens of their verb.
+
+        Clause boundaries and tags are ignored, so an entry that is listed is surely unused.
+        """
+        entries = [phrase for phrase, accepted in self.entries.items() if accepted]
+        readings = [  # Any word may be the verb.
+            (number, words[i:] + words[:i])
+            for number, words in enumerate(e.replace(",", " ").split() for e in entries)
+            for i in range(len(words) * (len(words) <= MAX_OFFSET))
+        ]
+        sizes = np.array([len(words) for _, words in readings], int)
+        ids = np.zeros((len(readings), MAX_OFFSET), np.intp)
+        found = grammar.vocabulary.find(as_lines(w for _, words in readings for w in words))
+        ids[np.arange(MAX_OFFSET) < sizes[:, None]] = found
+        possible = np.flatnonzero((ids >= 0).all(1))
+        ids = ids[possible].astype(np.uint32)
+        patterns, same = np.unique(
+            np.column_stack(pooled_pattern(ids[:, 0], ids[:, 1:])), axis=0, return_inverse=True
+        )
+        matcher = Matcher(patterns, patterns[:, -1].astype(np.uint16), len(grammar.vocabulary))
+        text, roles = type_text(grammar, using), grammar.roles(grammar.form, in_clause=False)
+        matches = matcher.find_pooled(text, grammar.corpus.sentence_starts, True, roles, LIMIT)
+        seen = np.isin(same, matches["unit"])
+        seen |= (sizes[possible] == 1) & (grammar.total(grammar.key)[ids[:, 0]] > 0)
+        used = {readings[i][0] for i in possible[seen]}
+        return [entry for number, entry in enumerate(entries) if number not in used]
+
+
+def refit(shipped: Floats, features: dict[str, Floats], known: Mask, rejected: Mask) -> Floats:
+    """Logistic regression of known against other rows.
+
+    The shipped score enters as a feature that is hardly penalised, so a small dictionary moves
+    the ranking little and a large one moves it far.
+    """
+    linear = require("sklearn.linear_model", "lexicon", "Learning from a lexicon")
+    table = np.column_stack([10 * shipped, *features.values()])
+    model = linear.LogisticRegression(C=0.3, solver="newton-cholesky")
+    model.fit(table, known, np.where(rejected, _REJECTED_WEIGHT, 1))
+    # Rounded, since the last bits of a matrix product depend on the number of threads.
+    scores: Floats = model.decision_function(table).round(6)
+    return scores
+
+
+def _bag(phrase: str) -> tuple[str, ...]:
+    return tuple(sorted(phrase.split()))
