@@ -43,7 +43,7 @@ NEUTRAL = [
     "in_particle_slot",
     "before_adposition",
     "log_partner_length",
-    "is_adjective",
+    "just_after_verb",
 ]
 
 

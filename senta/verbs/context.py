@@ -53,6 +53,7 @@ def observe(text: Ids, traits_of_type: Array, links: Ids) -> dict[str, Mask]:
         "follows_genitive": is_particle & (before & GENITIVE > 0),
         "verb_is_nearest": nearest > 0,
         "just_before_verb": offset == -1,
+        "just_after_verb": offset == 1,
         "in_particle_slot": (offset == -1) | (offset > 0) & (after & BOUNDARY > 0),
         "opens_clause": before & BOUNDARY > 0,
         "before_adposition": after & ADPOSITION > 0,

@@ -24,7 +24,10 @@ def find_verbs(
     known, rejected, notes = rows["known"], rows["rejected"], []
     if FEWEST_TO_LEARN_FROM <= known.sum() < len(rows):
         features |= lexicon.features(rows, grammar, search)
-        rows["score"] = refit(rows["score"], features, known, rejected)
+        learnt = refit(rows["score"], features, known, rejected)
+        # A dictionary's gaps teach the model that good expressions are bad. The mean with the
+        # shipped log odds ranks unknown ones better than either does (AP 0.72 against 0.66).
+        rows["score"] = (learnt + rows["score"]) / 2 if search.method == "clause" else learnt
     elif len(rows):
         notes.append(
             f"The lexicon knows {known.sum():,} of the {len(rows):,} rows, too small a sample to "
