@@ -19,18 +19,23 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from senta._core.grouping cimport Group, group_by_word
 from senta._core.types cimport (
-    MAX_OFFSET, MAX_WORDS, SLICES, TOP_BIT, Gram, count_t, lowest_bit, position_t, prefetch,
-    shape_t, word_t,
+    MAX_OFFSET, MAX_WORDS, SLICES, TOP_BIT, Gram, count_t, equal_lanes, highest_bit, lowest_bit,
+    position_t, prefetch, shape_t, word_t,
 )
 
 from senta._core.layout import GRAM
 
 cdef enum:
     SHAPES = 1 << MAX_WORDS
+    FEW = 8
+    IN_CACHE = 2048  # The windows of this many occurrences stay in cache from pass to pass.
     PAGE_BITS = 8  # `page_documents` has an entry for every 2**PAGE_BITS positions.
 
+cdef struct Window:
+    word_t words[MAX_WORDS]  # In place of the first word, which is known: the position.
+
 cdef struct Occurrence:
-    position_t position
+    uint32_t window
     uint32_t document
     uint16_t live
     uint8_t slice
@@ -44,7 +49,7 @@ def page_documents(const position_t[::1] document_starts):
 
 def scratch_bytes(int64_t occurrences, int64_t most_frequent, int64_t words, int64_t batch):
     """The memory that `count_grams` touches on natural text."""
-    return 8 * occurrences + 44 * most_frequent + 4 * words + (2 * sizeof(Gram) + 2) * batch
+    return 8 * occurrences + 88 * most_frequent + 4 * words + (2 * sizeof(Gram) + 2) * batch
 
 
 def count_grams(
@@ -125,9 +130,19 @@ def positions_of(
     return result
 
 
+cdef inline uint32_t _agreement(const word_t* a, const word_t* b) noexcept nogil:
+    """Bit k, from 2 to MAX_OFFSET, says that two windows have the same word there."""
+    return (
+        equal_lanes(a + 2, b + 2) << 2
+        | equal_lanes(a + 6, b + 6) << 6
+        | equal_lanes(a + 7, b + 7) << 7
+    )
+
+
 @cython.final
 cdef class _Search:
     cdef const word_t* text
+    cdef Window* windows  # Copied side by side, since scattered ones would thrash the TLB.
     cdef const uint16_t* steps
     cdef const uint16_t* numbers
     cdef const position_t[::1] document_starts
@@ -137,7 +152,7 @@ cdef class _Search:
     cdef count_t min_count
     cdef object sink
     # Stacks: each depth takes at most as much as the first word. Untouched pages cost nothing.
-    cdef uint8_t[::1] occurrence_stack, group_stack
+    cdef uint8_t[::1] window_memory, occurrence_stack, group_stack
     cdef uint32_t[::1] picked, keys, tally
     cdef Gram[::1] grams
     cdef uint16_t[::1] gram_numbers
@@ -145,6 +160,8 @@ cdef class _Search:
 
     def __init__(self, int64_t most, int64_t words, count_t min_count, int64_t batch):
         self.min_count = min_count
+        self.window_memory = np.empty(most * sizeof(Window), np.uint8)
+        self.windows = <Window*>&self.window_memory[0]
         self.occurrence_stack = np.empty(MAX_WORDS * (most + 1) * sizeof(Occurrence), np.uint8)
         self.group_stack = np.empty(MAX_WORDS * (most // min_count + 1) * sizeof(Group), np.uint8)
         self.picked, self.keys = np.empty((2, most + 1), np.uint32)
@@ -156,23 +173,30 @@ cdef class _Search:
         """Search from the n occurrences of one word."""
         cdef Occurrence* found = <Occurrence*>&self.occurrence_stack[0]
         cdef const word_t* window
+        cdef word_t marks[MAX_WORDS]
+        cdef word_t nothing[MAX_WORDS]
         cdef uint32_t members, breaks, document
         cdef Py_ssize_t i, k
+        for k in range(MAX_WORDS):
+            nothing[k] = 0
         for i in range(n):
             if i + 16 < n:
                 prefetch(self.text + positions[i + 16] + 1)
                 prefetch(self.text + positions[i + 16] + MAX_OFFSET)
             window = self.text + positions[i]
-            members = breaks = 0
-            for k in range(1, MAX_OFFSET + 1):
-                members |= <uint32_t>(window[k] != 0) << k
-                breaks |= (window[k] >> 31) << k
+            for k in range(2, MAX_WORDS):
+                marks[k] = window[k] & TOP_BIT
+            members = ~(_agreement(window, nothing) | <uint32_t>(window[1] == 0) << 1)
+            breaks = ~_agreement(marks, nothing) & (SHAPES - 4) | (window[1] >> 31) << 1
             document = self.pages[positions[i] >> PAGE_BITS]
             while self.document_starts[document + 1] <= positions[i]:
                 document += 1
-            found[i].position = positions[i]
+            self.windows[i] = (<const Window*>window)[0]
+            self.windows[i].words[0] = positions[i]
+            found[i].window = <uint32_t>i
             found[i].document = document
-            found[i].live = members & (breaks - 1) & ~breaks  # Only before the next sentence.
+            # The members that come before the next sentence.
+            found[i].live = members & (breaks - 1) & ~breaks & (SHAPES - 2)
             found[i].slice = <uint8_t>(positions[i] * self.slice_scale >> 32)
         return self.extend(1, found, n, SHAPES - 1, found + n, <Group*>&self.group_stack[0])
 
@@ -183,18 +207,15 @@ cdef class _Search:
         """Emit the frequent extensions of one n-gram. `free` and `groups` are the stack tops."""
         cdef uint32_t* picked = &self.picked[0]
         cdef uint32_t* keys = &self.keys[0]
-        cdef const word_t* column
+        cdef const Window* windows = self.windows
         cdef Occurrence* child
+        cdef Occurrence* ahead
         cdef Py_ssize_t i, m, k, group_count, size
         cdef uint32_t bit, todo = self.steps[shape] & useful
         cdef shape_t longer
-        cdef Gram gram
-        for k in range(MAX_OFFSET, 0, -1):
+        while todo:
+            k = highest_bit(todo)
             bit = 1 << k
-            if not todo & bit:
-                if todo < bit and not todo:
-                    break
-                continue
             todo ^= bit
             m = 0
             for i in range(n):
@@ -202,9 +223,8 @@ cdef class _Search:
                 m += (found[i].live >> k) & 1
             group_count = 0
             if m >= self.min_count:
-                column = self.text + k
                 for i in range(m):
-                    keys[i] = column[found[picked[i]].position]
+                    keys[i] = windows[found[picked[i]].window].words[k]
                 group_count = group_by_word(keys, m, self.min_count, &self.tally[0], groups)
             if group_count == 0:
                 useful ^= bit
@@ -215,9 +235,15 @@ cdef class _Search:
             if shape == 1 and not self.seconds & bit:
                 continue
             longer = shape | bit
-            child = free
+            child = ahead = free
             for i in range(group_count):
                 size = groups[i].size
+                if n > IN_CACHE:  # Groups are tiny, so fetch windows across several of them.
+                    ahead = max(ahead, child)
+                    while ahead < child + min(size, 256) + 24 and ahead < free + m:
+                        prefetch(windows[ahead.window].words)
+                        prefetch(windows[ahead.window].words + MAX_OFFSET)
+                        ahead += 1
                 self.visit(longer, child, size, useful, free + m, groups + group_count)
                 child += size
         return 0
@@ -237,30 +263,44 @@ cdef class _Search:
             twice |= once & found[i].live
             once |= found[i].live
             always &= found[i].live
-        gram.position, gram.count = found[0].position, <count_t>n
+        gram.position, gram.count = self.words(found, 0)[0], <count_t>n
         gram.documents, gram.spread = documents, <uint8_t>spread
         self.emit(shape, gram)
         useful &= always if n == self.min_count else twice if self.min_count > 1 else once
         if not useful & self.steps[shape]:
             return 0
-        if n > self.min_count:
-            return self.extend(shape, found, n, useful, free, groups)
-        # No occurrence can be spared, so an extension is frequent only where all of them agree.
-        # Repeated text and min_count=1 spend nearly all their time here.
-        return self.emit_all(shape, gram, self.agreement(found, n, useful))
+        if n == self.min_count:
+            # No occurrence can be spared, so an extension is frequent only where all agree.
+            # Repeated text and min_count=1 spend nearly all their time here.
+            for i in range(1, n):
+                useful &= _agreement(self.words(found, 0), self.words(found, i))
+            return self.emit_all(shape, gram, useful)
+        if n <= FEW and self.min_count > 1:
+            useful &= self.compare_all(found, n)
+        return self.extend(shape, found, n, useful, free, groups)
 
-    cdef inline uint32_t agreement(
-        self, const Occurrence* found, Py_ssize_t n, uint32_t offsets
-    ) noexcept nogil:
-        cdef const word_t* window = self.text + found[0].position
-        cdef const word_t* other
-        cdef uint32_t differ = 0
-        cdef Py_ssize_t i, k
-        for i in range(1, n):
-            other = self.text + found[i].position
-            for k in range(1, MAX_OFFSET + 1):
-                differ |= <uint32_t>(window[k] != other[k]) << k
-        return offsets & ~differ
+    cdef inline uint32_t compare_all(self, Occurrence* found, Py_ssize_t n) noexcept nogil:
+        """Leave live only what an occurrence shares with another, and return all that is.
+
+        For a few occurrences this costs less than the passes that would find nothing.
+        """
+        cdef uint32_t shared[FEW]
+        cdef uint32_t same, anywhere = 0
+        cdef Py_ssize_t i, j
+        for i in range(n):
+            shared[i] = 0
+            for j in range(i):
+                same = _agreement(self.words(found, i), self.words(found, j))
+                same &= found[i].live & found[j].live
+                shared[i] |= same
+                shared[j] |= same
+        for i in range(n):
+            found[i].live = shared[i]
+            anywhere |= shared[i]
+        return anywhere
+
+    cdef inline const word_t* words(self, const Occurrence* found, Py_ssize_t i) noexcept nogil:
+        return self.windows[found[i].window].words
 
     cdef int emit_all(self, shape_t shape, Gram gram, uint32_t offsets) except -1 nogil:
         cdef uint32_t todo = offsets & self.steps[shape]

@@ -1,43 +1,37 @@
 """Score the n-grams of one shape and run GenLocalMaxs against their sub-grams.
 
-Each n-gram meets each sub-gram once, and either loses to it or eliminates it. A shape's
-counts and scores go into a table for the level above:
-
-    slot = | tag: 32 bits | count: 32 bits | score: 64 bits |
-
-The table is a perfect hash and holds no words. Every sub-gram of a frequent n-gram is
-frequent, so only n-grams that are in a table are ever looked up there. An insertion that meets
-its own tag on the way to a free slot starts the table again with another seed, so the first
-slot with the right tag is always the right n-gram.
-
-A table is divided into regions by first word. N-grams arrive in that order, so all lookups but
-the one that drops the first word stay in a region that is already in cache.
+Each n-gram meets each sub-gram once, and either loses to it or eliminates it.
 """
 
 import numpy as np
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.stdint cimport uint8_t, uint32_t
 
-from senta._core.measures cimport Measure, association
+from senta._core.measures cimport ME, Measure, association, mutual_expectation
+from senta._core.table cimport BLOCK, Bucket, Place, Table, home, lanes_with, next_bucket
 from senta._core.types cimport (
-    GOLDEN, MAX_WORDS, TOP_BIT, Gram, count_t, mix, offsets_of, position_t, prefetch, shape_t,
+    MAX_WORDS, TOP_BIT, Gram, count_t, lowest_bit, offsets_of, position_t, prefetch, shape_t,
     word_t,
 )
 
-from senta._core.layout import CONTENDER, SLOT
+from senta._core.layout import CONTENDER
+from senta._core.pages import zero_pages
 
-cdef enum:
-    REGIONS = 512
-    BLOCK = 64  # N-grams whose slots are prefetched together.
-    STOP = 1  # Word flags, as in layout.py.
+cdef extern from *:
+    """
+    #if defined(_MSC_VER)
+    #define SENTA_EXPAND __forceinline
+    #else
+    #define SENTA_EXPAND inline __attribute__((always_inline))
+    #endif
+    """
+    ctypedef void expanded "SENTA_EXPAND void"
+
+cdef enum:  # Word flags, as in layout.py.
+    STOP = 1
     ANCHOR = 2
 
-cdef struct Slot:
-    uint32_t tag
-    count_t count  # 0 in a free slot.
-    double score
-
+# An n-gram that passes the filter and lost to no sub-gram.
 cdef packed struct Contender:
     double sub_counts
     uint32_t slot
@@ -45,11 +39,18 @@ cdef packed struct Contender:
     count_t documents
     uint8_t spread
 
-cdef struct Table:
-    const Slot* slots
-    const uint32_t* regions  # Region r is regions[r]:regions[r + 1]; the last entry is the size.
-    uint64_t seed
-    uint8_t* beaten
+cdef struct Scoring:
+    const Gram* grams
+    const word_t* words
+    const count_t* word_counts
+    const uint8_t* word_flags  # NULL when every n-gram passes the filter.
+    Table tables[MAX_WORDS]
+    uint8_t* beaten[MAX_WORDS]
+    Measure measure
+    double tokens
+    double* scores
+    Contender* contenders  # NULL when the shape does not compete.
+    Py_ssize_t kept
 
 
 def read_words(const word_t[::1] text, const position_t[:] positions, shape_t shape):
@@ -73,157 +74,141 @@ def score_grams(
     const Gram[::1] grams,
     const word_t[:, ::1] words,
     list subtables,
+    list beaten,
     const count_t[::1] word_counts,
     const uint8_t[::1] word_flags,
     Measure measure,
     double tokens,
     bint compete,
 ):
-    """Return each n-gram's score, the contenders, and a bitset of beaten slots per sub-table.
+    """Return each n-gram's score, and the contenders, whose `slot` is their index in `grams`.
 
-    subtables: (slots, regions, seed) of the shape left by dropping each word; none for pairs.
-    A contender passes the filter and lost to no sub-gram. Its `slot` is its index in `grams`.
+    subtables: (buckets, regions, seed) of the shape left by dropping each word; none for pairs.
+    beaten: for each of those, a bit a slot, which is set where that sub-gram is eliminated.
     """
-    cdef Py_ssize_t n = grams.shape[0], block, i, kept = 0
-    cdef int j, size = <int>words.shape[1], lookups = len(subtables)
-    if words.shape[0] != n or not 2 <= size <= MAX_WORDS or lookups != (size if size > 2 else 0):
-        raise ValueError("the words and sub-tables do not match the n-grams")
-    cdef Table tables[MAX_WORDS]
-    cdef const Slot[::1] slots
+    cdef Py_ssize_t n = grams.shape[0], block, first, count
+    cdef int j, size = <int>words.shape[1]
+    if not 0 < n == words.shape[0] or not 2 <= size <= MAX_WORDS:
+        raise ValueError("the words do not match the n-grams")
+    if not len(subtables) == len(beaten) == (size if size > 2 else 0):
+        raise ValueError("need a table and a bitset for each sub-gram")
+    cdef Scoring job
+    cdef const Bucket[::1] buckets
     cdef const uint32_t[::1] regions
     cdef uint8_t[::1] bits
-    beaten = []
-    for j in range(lookups):
-        slots, regions, tables[j].seed = subtables[j]
-        beaten.append(np.zeros(slots.shape[0] // 8 + 1, np.uint8))
-        bits = beaten[j]
-        tables[j].slots, tables[j].regions, tables[j].beaten = &slots[0], &regions[0], &bits[0]
-    score_array, contender_array = np.empty(n), np.empty(n + 1 if compete else 0, CONTENDER)
+    for j in range(len(subtables)):
+        (buckets, regions, seed), bits = subtables[j], beaten[j]
+        if 2 * bits.shape[0] < buckets.shape[0]:
+            raise ValueError("a bitset is too short")
+        job.tables[j], job.beaten[j] = Table(&buckets[0], &regions[0], seed), &bits[0]
+    score_array, contender_array = np.empty(n), np.empty(n + 1 if compete else 1, CONTENDER)
     cdef double[::1] scores = score_array
     cdef Contender[::1] contenders = contender_array
-    cdef uint32_t tags[BLOCK][MAX_WORDS]
-    cdef uint32_t places[BLOCK][MAX_WORDS]
+    job.grams, job.words, job.word_counts = &grams[0], &words[0, 0], &word_counts[0]
+    job.word_flags = &word_flags[0]
+    if (np.asarray(word_flags[1:]) == ANCHOR).all():
+        job.word_flags = NULL
+    job.measure, job.tokens, job.scores = measure, tokens, &scores[0]
+    job.contenders, job.kept = &contenders[0] if compete else NULL, 0
+    with nogil:
+        for block in range((n + BLOCK - 1) // BLOCK):
+            first = block * BLOCK
+            count = min(BLOCK, n - first)
+            if size == 2:  # A constant size unrolls the loops over words.
+                _score_block(&job, first, count, 2)
+            elif size == 3:
+                _score_block(&job, first, count, 3)
+            elif size == 4:
+                _score_block(&job, first, count, 4)
+            else:
+                _score_block(&job, first, count, size)
+    result = zero_pages(job.kept, CONTENDER)
+    result.view(np.uint8)[:] = contender_array[:job.kept].view(np.uint8)
+    return score_array, result
+
+
+cdef expanded _score_block(Scoring* job, Py_ssize_t first, Py_ssize_t n, int size) noexcept nogil:
+    cdef Place places[BLOCK][MAX_WORDS]
     cdef count_t alone[MAX_WORDS]
     cdef count_t rests[MAX_WORDS]
-    cdef uint32_t* at
-    cdef const word_t* gram
-    cdef uint32_t passing, rival, loses, lost
+    cdef double rivals[MAX_WORDS]
+    cdef const Bucket* bucket
+    cdef const word_t* words
+    cdef const Gram* gram
+    cdef Place* place
+    cdef uint32_t passing, lanes, loses, lost
     cdef double score, total
+    cdef Py_ssize_t i
+    cdef int j, lookups = size if size > 2 else 0
+    for i in range(n):
+        for j in range(lookups):
+            places[i][j] = home(&job.tables[j], job.words + (first + i) * size, size, j)
+            prefetch(job.tables[j].buckets + places[i][j].at)
+            prefetch(job.tables[j].buckets + places[i][j].at + 1)
+    for i in range(n):
+        gram, words, total = job.grams + first + i, job.words + (first + i) * size, 0
+        for j in range(lookups):
+            place = &places[i][j]
+            while True:
+                bucket = job.tables[j].buckets + place.at
+                lanes = lanes_with(bucket, place.tag)
+                if lanes:
+                    break
+                place.at = next_bucket(&job.tables[j], place.at)
+            place.at = 4 * place.at + lowest_bit(lanes)
+            rests[j], rivals[j] = bucket.counts[place.at & 3], bucket.scores[place.at & 3]
+        for j in range(size):
+            if not lookups:
+                rests[j] = job.word_counts[words[1 - j]]
+            total += rests[j]
+        if job.measure == ME:
+            score = mutual_expectation(gram.count, size, total)
+        else:
+            for j in range(size):
+                alone[j] = job.word_counts[words[j]]
+            score = association(job.measure, gram.count, size, alone, rests, job.tokens)
+        job.scores[first + i] = score
+        passing = _passing(words, size, job.word_flags) if job.word_flags else (2 << size) - 1
+        if not job.contenders or not passing >> size:
+            continue
+        loses = 0
+        for j in range(lookups):
+            loses |= <uint32_t>(rivals[j] > score) << j
+        lost = loses & passing != 0
+        passing &= ~loses
+        for j in range(lookups):
+            job.beaten[j][places[i][j].at >> 3] |= (passing >> j & 1) << (places[i][j].at & 7)
+        job.contenders[job.kept] = Contender(
+            total, <uint32_t>(first + i), gram.position, gram.documents, gram.spread
+        )
+        job.kept += 1 - lost
+
+
+def set_slots(Contender[::1] contenders, const uint32_t[::1] slots):
+    """Once the table is built, point each contender at its slot instead of its n-gram."""
+    cdef Py_ssize_t i
     with nogil:
-        for block from 0 <= block < n by BLOCK:
-            for i in range(min(BLOCK, n - block)):
-                for j in range(lookups):
-                    places[i][j] = _home(&tables[j], &words[block + i, 0], size, j, &tags[i][j])
-                    prefetch(tables[j].slots + places[i][j])
-                    prefetch(tables[j].slots + places[i][j] + 3)
-            for i in range(block, min(block + BLOCK, n)):
-                gram, at = &words[i, 0], places[i - block]
-                total = 0
-                for j in range(size):
-                    alone[j] = word_counts[gram[j]]
-                    if lookups:
-                        at[j] = _probe(&tables[j], at[j], tags[i - block][j])
-                        rests[j] = tables[j].slots[at[j]].count
-                    else:
-                        rests[j] = word_counts[gram[1 - j]]
-                    total += rests[j]
-                score = scores[i] = association(measure, grams[i].count, size, alone, rests, tokens)
-                if not compete:
-                    continue
-                passing = _passing(gram, size, &word_flags[0])
-                if not passing >> size:
-                    continue
-                lost = 0
-                for j in range(lookups):
-                    rival = passing >> j & 1
-                    loses = tables[j].slots[at[j]].score > score
-                    lost |= rival & loses
-                    tables[j].beaten[at[j] >> 3] |= (rival & ~loses) << (at[j] & 7)
-                contenders[kept] = Contender(
-                    total, <uint32_t>i, grams[i].position, grams[i].documents, grams[i].spread
-                )
-                kept += 1 - lost
-    contenders = None
-    contender_array.resize(kept, refcheck=False)
-    return score_array, contender_array, beaten
+        for i in range(contenders.shape[0]):
+            contenders[i].slot = slots[contenders[i].slot]
 
 
-def build_table(
-    const Gram[::1] grams,
-    const word_t[:, ::1] words,
-    const double[::1] scores,
-    Contender[::1] contenders,
-    int tag_bits=32,
+def survivors(
+    const Contender[::1] contenders, const uint8_t[::1] beaten, const Bucket[::1] buckets
 ):
-    """Return (slots, regions, seed), and point each contender at its slot.
-
-    Tests lower `tag_bits` to make tags collide.
-    """
-    cdef Py_ssize_t i, n = grams.shape[0]
-    cdef int size = <int>words.shape[1]
-    if words.shape[0] != n or scores.shape[0] != n:
-        raise ValueError("the words and scores do not match the n-grams")
-    region_array = np.zeros(REGIONS + 2, np.uint32)
-    cdef uint32_t[::1] regions = region_array
+    """The contenders whose slot is not marked in the bitset, with their counts and scores."""
+    cdef Py_ssize_t i, kept = 0, n = contenders.shape[0]
+    arrays = np.empty(n, CONTENDER), np.empty(n, np.uint32), np.empty(n)
+    cdef Contender[::1] elected = arrays[0]
+    cdef count_t[::1] counts = arrays[1]
+    cdef double[::1] scores = arrays[2]
     with nogil:
         for i in range(n):
-            regions[_region(words[i, 0]) + 1] += 1
-        for i in range(REGIONS):
-            regions[i + 1] = regions[i] + regions[i + 1] + (regions[i + 1] + 3) // 4
-        regions[REGIONS + 1] = regions[REGIONS] + 1
-    cdef uint32_t[::1] places = np.empty(n, np.uint32)
-    cdef Slot[::1] slots
-    cdef Table table
-    cdef bint done = False
-    table.regions, table.seed = &regions[0], 32 - tag_bits
-    while not done:
-        table.seed += 32
-        slots = slot_array = np.zeros(regions[REGIONS + 1], SLOT)
-        with nogil:
-            done = _fill(&table, slots, grams, words, size, scores, places)
-    with nogil:
-        for i in range(contenders.shape[0]):
-            contenders[i].slot = places[contenders[i].slot]
-    return slot_array, region_array, table.seed
-
-
-cdef bint _fill(
-    const Table* table,
-    Slot[::1] slots,
-    const Gram[::1] grams,
-    const word_t[:, ::1] words,
-    int size,
-    const double[::1] scores,
-    uint32_t[::1] places,
-) noexcept nogil:
-    cdef uint32_t tags[BLOCK]
-    cdef uint32_t at
-    cdef Py_ssize_t block, i, n = grams.shape[0]
-    for block from 0 <= block < n by BLOCK:
-        for i in range(block, min(block + BLOCK, n)):
-            places[i] = _home(table, &words[i, 0], size, size, &tags[i - block])
-            prefetch(&slots[places[i]])
-        for i in range(block, min(block + BLOCK, n)):
-            at = places[i]
-            while slots[at].count:
-                if slots[at].tag == tags[i - block]:
-                    return False
-                at = at + 1 if at + 1 < slots.shape[0] else 0
-            slots[at] = Slot(tags[i - block], grams[i].count, scores[i])
-            places[i] = at
-    return True
-
-
-def survivors(const Contender[::1] contenders, const uint8_t[::1] beaten):
-    """The contenders whose slot is not marked in the bitset."""
-    result = np.empty(contenders.shape[0], CONTENDER)
-    cdef Contender[::1] elected = result
-    cdef Py_ssize_t i, kept = 0
-    with nogil:
-        for i in range(contenders.shape[0]):
             elected[kept] = contenders[i]
             kept += 1 - (beaten[contenders[i].slot >> 3] >> (contenders[i].slot & 7) & 1)
-    return result[:kept]
+        for i in range(kept):
+            counts[i] = buckets[elected[i].slot >> 2].counts[elected[i].slot & 3]
+            scores[i] = buckets[elected[i].slot >> 2].scores[elected[i].slot & 3]
+    return [array[:kept] for array in arrays]
 
 
 def associate(
@@ -271,30 +256,3 @@ cdef inline uint32_t _passing(const word_t* gram, int size, const uint8_t* flags
     if not anchors & (anchors - 1):
         passing ^= anchors
     return passing & ~(flags[gram[1]] & STOP | (flags[gram[size - 2]] & STOP) << (size - 1))
-
-
-cdef inline uint32_t _region(word_t word) noexcept nogil:
-    """16 regions to each doubling of a word's rank, read off its floating-point form."""
-    cdef float rank = <float>(word | 1)
-    cdef uint32_t bits
-    memcpy(&bits, &rank, 4)
-    return (bits >> 19) - (127 << 4)
-
-
-cdef inline uint32_t _home(
-    const Table* table, const word_t* gram, int size, int without, uint32_t* tag
-) noexcept nogil:
-    """The first slot to try for an n-gram less one word, and its tag."""
-    cdef const uint32_t* region = table.regions + _region(gram[without == 0])
-    cdef uint64_t state = table.seed * GOLDEN
-    cdef int j
-    for j in range(size - (without < size)):
-        state = mix(state, gram[j + (j >= without)])
-    tag[0] = <uint32_t>state >> (table.seed & 31)
-    return region[0] + <uint32_t>((state >> 32) * (region[1] - region[0]) >> 32)
-
-
-cdef inline uint32_t _probe(const Table* table, uint32_t at, uint32_t tag) noexcept nogil:
-    while table.slots[at].tag != tag:
-        at = at + 1 if at + 1 < table.regions[REGIONS + 1] else 0
-    return at

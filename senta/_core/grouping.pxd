@@ -19,7 +19,8 @@ cdef inline Py_ssize_t group_by_word(
     is rare. `groups` needs room for n / min_count + 1. `tally` is indexed by word, so no two
     words can merge, and it is all zeros before and after. No loop branches on the data.
     """
-    cdef Py_ssize_t i, found = 0
+    cdef Py_ssize_t i, found = 0, smallest = 0
+    cdef Group group
     cdef uint32_t word, seen, kept, start = 0
     for i in range(n):
         word = keys[i]
@@ -27,10 +28,13 @@ cdef inline Py_ssize_t group_by_word(
         tally[word] = seen
         groups[found].word = word
         found += seen == min_count
+    for i in range(found):  # The smallest groups go first, so callers' branches on size predict.
+        group = Group(groups[i].word, tally[groups[i].word])
+        groups[i] = groups[smallest]
+        groups[smallest] = group
+        smallest += group.size == min_count
     for i in range(found):
-        word = groups[i].word
-        groups[i].size = tally[word]
-        tally[word] = TOP_BIT | start
+        tally[groups[i].word] = TOP_BIT | start
         start += groups[i].size
     for i in range(n):
         word = keys[i]

@@ -20,7 +20,7 @@ GRAM = np.dtype([("position", "u4"), ("count", "u4"), ("documents", "u4"), ("spr
 CONTENDER = np.dtype(
     [("sub_counts", "f8"), ("slot", "u4"), ("position", "u4"), ("documents", "u4"), ("spread", "u1")]
 )
-SLOT = np.dtype([("tag", "u4"), ("count", "u4"), ("score", "f8")])
+BUCKET = np.dtype([("tags", "u4", 4), ("counts", "u4", 4), ("scores", "f8", 4)])
 
 # Word flags for the n-gram filter: neither end may be a STOP, and some word must be an ANCHOR.
 STOP, ANCHOR = 1, 2

@@ -21,7 +21,7 @@ cdef inline double association(
     if measure == ME:
         for i in range(n):
             total += rests[i]
-        return f * f * n / total
+        return mutual_expectation(f, n, total)
     if measure == DICE:
         for i in range(n):
             total += <double>words[i] + rests[i]
@@ -34,6 +34,10 @@ cdef inline double association(
     for i in range(n):
         total += <double>words[i] * rests[i]
     return f * f * n / total if measure == SCP else log2(f * n / total * tokens)
+
+
+cdef inline double mutual_expectation(double f, int n, double sum_of_rests) noexcept nogil:
+    return f * f * n / sum_of_rests
 
 
 cdef inline double _g_squared(double both, double a, double b, double tokens) noexcept nogil:

@@ -33,6 +33,9 @@ cdef extern from * nogil:
     static __inline int senta_lowest_bit(uint64_t x) {
         unsigned long i; _BitScanForward64(&i, x); return (int)i;
     }
+    static __inline int senta_highest_bit(uint32_t x) {
+        unsigned long i; _BitScanReverse(&i, x); return (int)i;
+    }
     #if defined(_M_X64)
     #define senta_prefetch(p) _mm_prefetch((const char *)(p), _MM_HINT_T0)
     #else
@@ -40,13 +43,28 @@ cdef extern from * nogil:
     #endif
     #else
     #define senta_lowest_bit(x) __builtin_ctzll(x)
+    #define senta_highest_bit(x) (31 - __builtin_clz(x))
     #define senta_prefetch(p) __builtin_prefetch(p)
+    #endif
+    #if defined(__SSE2__) || defined(_M_X64)  /* Every x86-64 processor has SSE2. */
+    #include <emmintrin.h>
+    static inline uint32_t senta_equal_lanes(const uint32_t *a, const uint32_t *b) {
+        __m128i x = _mm_loadu_si128((const __m128i *)a), y = _mm_loadu_si128((const __m128i *)b);
+        return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(x, y)));
+    }
+    #else
+    static inline uint32_t senta_equal_lanes(const uint32_t *a, const uint32_t *b) {
+        return (a[0] == b[0]) | (a[1] == b[1]) << 1 | (a[2] == b[2]) << 2 | (a[3] == b[3]) << 3;
+    }
     #endif
     #define SENTA_TOP_BIT 0x80000000u
     #define SENTA_GOLDEN 0x9E3779B97F4A7C15ull
     """
-    int lowest_bit "senta_lowest_bit" (uint64_t)  # Undefined for 0.
+    int lowest_bit "senta_lowest_bit" (uint64_t)  # Both are undefined for 0.
+    int highest_bit "senta_highest_bit" (uint32_t)
     void prefetch "senta_prefetch" (const void*)
+    # Bit k, for k below 4, says whether the two arrays agree at k.
+    uint32_t equal_lanes "senta_equal_lanes" (const uint32_t*, const uint32_t*)
     const uint32_t TOP_BIT "SENTA_TOP_BIT"
     const uint64_t GOLDEN "SENTA_GOLDEN"
 

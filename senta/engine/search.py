@@ -6,6 +6,8 @@ Every task is a pure function of its arguments, so threads and Dask run the same
 only the store knows whether an array is in memory or on disk.
 """
 
+from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 from itertools import pairwise
@@ -18,7 +20,7 @@ from senta._core.count import scratch_bytes
 from senta._core.layout import MAX_OFFSET, MEASURES
 from senta.engine import tasks
 from senta.engine.ranking import Ranking
-from senta.engine.shapes import plan
+from senta.engine.shapes import Plan, plan
 from senta.engine.tasks import Job, WordRange
 from senta.engine.text import Text
 from senta.errors import ParameterError, check_choice, check_integer
@@ -68,34 +70,46 @@ def _elect(text: Text, search: Search, ranking: Ranking | None, using: Resources
     runner, store = using.runner, using.store
     store.measure()
     shapes = plan(search.window, search.max_gap, search.max_size)
-    batch = int(np.clip(store.room // (1000 * runner.workers), 1 << 14, 1 << 20))
-    measure = MEASURES.index(search.measure)
-    job = runner.share(Job(text, shapes, search.max_size, search.min_count, measure, ranking, batch))
     pieces = runner.tasks if len(text) > _SMALL else 1
-
-    ranges = word_ranges(text, max(pieces // 2, 1), store.room // (4 * runner.workers))
-    counted = [runner.submit(tasks.count, job, words, store) for words in ranges]
-    by_size = {size: [runner.submit(getitem, c, size) for c in counted] for size in shapes.levels}
-    del counted  # Each level's n-grams are freed as soon as its tasks are done.
-
-    reports: list[Future[Stored]] = []
-    below: list[Future[tasks.Level]] = []
-    for size, level in shapes.levels.items():
-        grams = by_size.pop(size)
-        above = [
-            runner.submit(tasks.score, job, level[first::pieces], grams, below, store)
-            for first in range(min(pieces, len(level)))
-        ]
-        reports += [runner.submit(tasks.report, job, part, above, store) for part in below]
-        below = above
-    reports += [runner.submit(tasks.report, job, part, [], store) for part in below]
-    del grams, above, below
-
-    rows = []
+    batches = [
+        batch.tolist()
+        for size, level in shapes.levels.items()  # Few n-grams have over four words.
+        for batch in np.array_split(level, min(len(level), pieces if size < 5 else pieces // 4 or 1))
+    ]
+    buffer = int(np.clip(store.room // (1000 * runner.workers), 1 << 14, 1 << 19))
+    measure = MEASURES.index(search.measure)
+    job = runner.share(
+        Job(text, shapes, search.max_size, search.min_count, measure, ranking, batches, buffer)
+    )
+    ranges = word_ranges(text, 3 * pieces // 4 or 1, store.room // (4 * runner.workers))
+    reports = list(_submit(job, shapes, batches, ranges, using))
+    rows: list[Stored] = []
     for done, future in enumerate(reports):
         progress.report("counting and electing", done, len(reports))
-        rows.append(runner.result(future))
+        rows += runner.result(future)
     return rows
+
+
+def _submit(
+    job: Any, shapes: Plan, batches: list[list[int]], ranges: list[WordRange], using: Resources
+) -> Iterator[Future[list[Stored]]]:
+    """Yield the reports. Nothing else is kept, so each array is freed after its last reader."""
+    submit, store = using.runner.submit, using.store
+    counted = [submit(tasks.count, job, words, store) for words in ranges]
+    grams = [[submit(getitem, future, b) for future in counted] for b in range(len(batches))]
+    del counted
+    batch_of = {shape: b for b, batch in enumerate(batches) for shape in batch}
+    needs = [{batch_of[sub] for shape in batch for sub in shapes.rivals(shape)} for batch in batches]
+    last_reader = {below: b for b, needed in enumerate(needs) for below in (b, *needed)}
+    tables, beaten = {}, defaultdict(list)
+    for b, needed in enumerate(needs):
+        scored = submit(tasks.score, job, b, grams.pop(0), [tables[n] for n in needed], store)
+        tables[b] = submit(getitem, scored, 0)
+        marks = submit(getitem, scored, 1)
+        for below in sorted({b, *needed}):
+            beaten[below] += [marks] * (below != b)
+            if last_reader[below] == b:
+                yield submit(tasks.report, job, tables.pop(below), beaten.pop(below), store)
 
 
 def word_ranges(text: Text, parts: int, memory: int) -> list[WordRange]:
@@ -104,9 +118,10 @@ def word_ranges(text: Text, parts: int, memory: int) -> list[WordRange]:
     if not len(counts):
         return []
     parts = max(parts, scratch_bytes(counts.sum(), 0, 0, 0) // max(memory, 1 << 20))
-    work = counts * np.log2(counts + 1) ** 2  # Frequent words have more frequent extensions.
+    work = counts * (np.log2(counts) ** 3 + 1000)  # Frequent words have more frequent extensions.
     share = work.sum() / parts
-    ends = np.searchsorted(np.cumsum(work), share * np.arange(1, parts), "right") + 1
+    done = 1 - np.linspace(1, 0, parts + 1)[1:-1] ** 1.7  # Small tasks last, to finish together.
+    ends = np.searchsorted(np.cumsum(work), work.sum() * done, "right") + 1
     heavy = int((work > share).sum())
     ranges = []
     for first, stop in pairwise(np.unique([*range(1, heavy + 2), *ends, len(counts) + 1]).tolist()):

@@ -38,10 +38,13 @@ def fits(shape: int, window: int, max_gap: int | None) -> bool:
 class Plan:
     candidates: frozenset[int]  # They compete, up to one word above max_size.
     scored: frozenset[int]  # Candidates and their sub-shapes, whose scores they must match.
-    looked_up: frozenset[int]  # Sub-shapes of the scored ones, whose counts give those scores.
-    levels: dict[int, list[int]]  # Every counted shape by its size, in the order of `numbers`.
+    levels: dict[int, list[int]]  # Those and their own sub-shapes, by size and then by number.
     steps: Array  # As count_grams takes them.
     numbers: Array
+
+    def rivals(self, shape: int) -> tuple[int, ...]:
+        """The shapes whose tables it takes to score this one."""
+        return subshapes(shape) if shape.bit_count() > 2 and shape in self.scored else ()
 
 
 @cache
@@ -55,14 +58,13 @@ def plan(window: int, max_gap: int | None, max_size: int) -> Plan:
         if shape.bit_count() <= max_size + 1 and fits(shape, window, max_gap)
     )
     scored = candidates | below(candidates)
-    looked_up = below(scored)
+    # Widest first: once a span is done, nothing needs the tables of that span one level down.
+    counted = sorted(scored | below(scored), key=lambda shape: (shape.bit_count(), -shape))
     levels: dict[int, list[int]] = {}
     steps, numbers = [0] * _ALL, [0] * _ALL
-    for number, shape in enumerate(sorted(scored | looked_up, key=lambda s: (s.bit_count(), s)), 1):
+    for number, shape in enumerate(counted, 1):
         levels.setdefault(shape.bit_count(), []).append(shape)
         numbers[shape] = number
         for k in offsets(shape)[1:]:
             steps[shape % (1 << k)] |= 1 << k
-    return Plan(
-        candidates, scored, looked_up, levels, *np.array([steps, numbers], dtype=np.uint16)
-    )
+    return Plan(candidates, scored, levels, *np.array([steps, numbers], dtype=np.uint16))

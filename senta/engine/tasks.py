@@ -1,17 +1,20 @@
 """The three kinds of task, each a thin wrapper that feeds kernels and stores their output."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cache, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from senta._core import elect
 from senta._core.count import count_grams, scratch_bytes
-from senta._core.layout import CONTENDER, GRAM, MEASURES, SLOT, Array, Flags, Ids
+from senta._core.layout import BUCKET, CONTENDER, GRAM, MEASURES, Array, Flags, Ids
+from senta._core.pages import zero_pages
+from senta._core.table import build_table
 from senta.engine.ranking import Ranking
-from senta.engine.shapes import Plan, subshapes
+from senta.engine.shapes import Plan
 from senta.engine.text import Text
-from senta.runtime.memory import Store, Stored
+from senta.runtime.memory import Spilled, Store, Stored
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +27,8 @@ class Job:
     min_count: int
     measure: int
     ranking: Ranking | None  # None leaves the score at 0.
-    batch: int  # How many n-grams the counting kernel hands over at a time.
+    batches: list[list[int]]  # Shapes of one size with consecutive numbers: a task's share.
+    buffer: int  # How many n-grams the counting kernel hands over at a time.
 
 
 class WordRange(NamedTuple):
@@ -33,33 +37,25 @@ class WordRange(NamedTuple):
     seconds: int  # As count_grams takes them.
 
 
-class Batch(NamedTuple):
-    """N-grams of one size. Those of its i-th shape are grams[starts[i]:starts[i + 1]]."""
+class Grams(NamedTuple):
+    """N-grams of one batch. Those of its i-th shape are grams[starts[i]:starts[i + 1]]."""
 
     grams: Stored
     starts: list[int]
 
 
 class Table(NamedTuple):
-    slots: Stored
+    buckets: Stored
     regions: Ids
     seed: int
+    contenders: Stored
 
 
-@dataclass
-class Level:
-    """What scoring some shapes of one size gives, by shape."""
-
-    tables: dict[int, Table] = field(default_factory=dict)
-    contenders: dict[int, Stored] = field(default_factory=dict)
-    beaten: dict[int, Flags] = field(default_factory=dict)  # Of the shapes one word shorter.
-
-    def __sizeof__(self) -> int:
-        """Dask places tasks, and spills, by this."""
-        slots = sum(len(table.slots) for table in self.tables.values())
-        return slots * SLOT.itemsize + sum(map(len, self.contenders.values())) * CONTENDER.itemsize
+Tables = dict[int, Table]  # By shape.
+Beaten = dict[int, Flags]  # By shape: a bit for each slot whose n-gram a longer one eliminated.
 
 
+@cache
 def row_dtype(max_size: int, measure: str) -> np.dtype[Any]:
     """A reported unit. A measure other than ME adds a column of its own name."""
     scores = [(name, "f8") for name in dict.fromkeys(("ne", "me", measure, "score"))]
@@ -67,101 +63,98 @@ def row_dtype(max_size: int, measure: str) -> np.dtype[Any]:
     return np.dtype([*scores, *counts, ("words", "u4", max_size), ("shape", "u2")], align=True)
 
 
-def count(job: Job, words: WordRange, store: Store) -> dict[int, list[Batch]]:
+def count(job: Job, words: WordRange, store: Store) -> list[list[Grams]]:
+    """The n-grams that start with these words, for each batch of shapes."""
     text, plan = job.text, job.plan
-    batches: dict[int, list[Batch]] = {size: [] for size in plan.levels}
+    found: list[list[Grams]] = [[] for _ in job.batches]
 
     def sink(grams: Array, starts: Array) -> None:
-        for size, shapes in plan.levels.items():
+        for shapes, pieces in zip(job.batches, found, strict=True):
             at = starts[plan.numbers[shapes[0]] : plan.numbers[shapes[-1]] + 2]
             if at[0] < at[-1]:
-                level = grams[at[0] : at[-1]].view(np.uint8).copy().view(GRAM)
-                batches[size].append(Batch(store.keep(level), (at - at[0]).tolist()))
+                piece = zero_pages(at[-1] - at[0], GRAM)
+                piece.view(np.uint8)[:] = grams[at[0] : at[-1]].view(np.uint8)
+                pieces.append(Grams(store.keep(piece), (at - at[0]).tolist()))
 
     counts = text.counts[words.first : words.stop]
-    scratch = scratch_bytes(counts.sum(dtype=np.int64), counts[0], len(text.counts), job.batch)
+    scratch = scratch_bytes(counts.sum(dtype=np.int64), counts[0], len(text.counts), job.buffer)
     with store.reserve(scratch, "Counting the most frequent words"):
         count_grams(
             text.ranks, text.counts, text.document_starts, text.pages, plan.steps, plan.numbers,
-            *words, job.min_count, job.batch, sink,
+            *words, job.min_count, job.buffer, sink,
         )  # fmt: skip
-    return batches
+    return found
 
 
 def score(
-    job: Job, shapes: list[int], counted: list[list[Batch]], below: list[Level], store: Store
-) -> Level:
-    batches = [batch for from_range in counted for batch in from_range]
-    tables = {shape: table for part in below for shape, table in part.tables.items()}
-    size, level = shapes[0].bit_count(), Level()
-    for shape in shapes:
-        i = job.plan.levels[size].index(shape)
-        found = [(grams, at[i], at[i + 1]) for grams, at in batches if at[i] < at[i + 1]]
-        if not found:
+    job: Job, batch: int, counted: list[list[Grams]], below: list[Tables], store: Store
+) -> tuple[Tables, Beaten]:
+    """Score one batch of shapes, given the tables that hold their sub-grams."""
+    pieces = [piece for from_range in counted for piece in from_range]
+    known = {shape: table for tables in below for shape, table in tables.items()}
+    tables: Tables = {}
+    beaten: Beaten = {}
+    for i, shape in enumerate(job.batches[batch]):
+        spans = [(grams, at[i], at[i + 1]) for grams, at in pieces if at[i] < at[i + 1]]
+        if not spans:
             continue
-        subs = subshapes(shape) if size > 2 and shape in job.plan.scored else ()
-        mapped = sum(len(tables[sub].slots) for sub in set(subs)) * SLOT.itemsize
-        scratch = sum(stop - first for _, first, stop in found) * (95 + 4 * size)
-        with store.reserve(scratch + mapped, "Scoring the largest shape"):
-            grams = np.concatenate([grams[a:b].view(np.uint8) for grams, a, b in found]).view(GRAM)
-            _score_shape(job, shape, grams, {sub: tables[sub] for sub in subs}, level, store)
-    return level
+        subs = {sub: known[sub] for sub in job.plan.rivals(shape)}
+        mapped = sum(len(t.buckets) for t in subs.values() if isinstance(t.buckets, Spilled))
+        scratch = sum(stop - first for _, first, stop in spans) * (95 + 4 * shape.bit_count())
+        with store.reserve(scratch + mapped * BUCKET.itemsize, "Scoring the largest shape"):
+            grams = np.concatenate([grams[a:b].view(np.uint8) for grams, a, b in spans]).view(GRAM)
+            if table := _score_shape(job, shape, grams, subs, beaten, store):
+                tables[shape] = table
+    return tables, beaten
 
 
 def _score_shape(
-    job: Job, shape: int, grams: Array, subtables: dict[int, Table], level: Level, store: Store
-) -> None:
-    text, competes = job.text, shape in job.plan.candidates
+    job: Job, shape: int, grams: Array, subs: Tables, beaten: Beaten, store: Store
+) -> Table | None:
+    text, plan = job.text, job.plan
     words = elect.read_words(text.ranks, grams["position"], shape)
-    if shape in job.plan.scored:
-        subs = subshapes(shape) if subtables else ()
-        mapped = {sub: (table.slots[:], *table[1:]) for sub, table in subtables.items()}
-        scores, contenders, beaten = elect.score_grams(
-            grams, words, [mapped[sub] for sub in subs], text.counts, text.flags, job.measure,
-            len(text), competes,
+    scores, contenders = np.zeros(len(grams)), np.empty(0, CONTENDER)
+    if shape in plan.scored:
+        mapped = {sub: (table.buckets[:], table.regions, table.seed) for sub, table in subs.items()}
+        beaten |= {sub: _no_bits(subs[sub]) for sub in subs if sub not in beaten}
+        scores, contenders = elect.score_grams(
+            grams, words, [mapped[sub] for sub in plan.rivals(shape)],
+            [beaten[sub] for sub in plan.rivals(shape)], text.counts, text.flags, job.measure,
+            len(text), shape in plan.candidates,
         )  # fmt: skip
-        for sub, bits in zip(subs, beaten, strict=True):
-            if competes and sub in job.plan.candidates:
-                level.beaten[sub] = level.beaten[sub] | bits if sub in level.beaten else bits
-    else:
-        scores, contenders = np.zeros(len(grams)), np.empty(0, CONTENDER)
-    reported = competes and shape.bit_count() <= job.max_size
-    if reported or shape in job.plan.looked_up:
-        slots, regions, seed = elect.build_table(grams, words, scores, contenders)
-        level.tables[shape] = Table(store.keep(slots), regions, seed)
-    if reported:
-        level.contenders[shape] = store.keep(contenders)
+    if shape.bit_count() > job.max_size:
+        return None
+    buckets, regions, seed, slots = build_table(grams, words, scores)
+    elect.set_slots(contenders, slots)
+    return Table(store.keep(buckets), regions, seed, store.keep(contenders))
 
 
-def report(job: Job, level: Level, above: list[Level], store: Store) -> Stored:
+def report(job: Job, tables: Tables, above: list[Beaten], store: Store) -> list[Stored]:
     """The contenders that no longer n-gram eliminated, as rows."""
-    dtype = row_dtype(job.max_size, MEASURES[job.measure])
-    sizes = [len(contenders) for contenders in level.contenders.values()]
-    scratch = max(sizes, default=0) * 150 + sum(sizes) * dtype.itemsize
-    with store.reserve(scratch, "Listing the units"):
-        rows, filled = np.zeros(sum(sizes), dtype), 0
-        for shape, contenders in level.contenders.items():
-            slots = level.tables[shape].slots
-            beaten = np.zeros(len(slots) // 8 + 1, np.uint8)
-            for part in above:
-                beaten |= part.beaten.get(shape, 0)
-            elected = elect.survivors(contenders[:], beaten)
-            _describe(job, shape, elected, slots, rows[filled : filled + len(elected)])
-            filled += len(elected)
-        rows.resize(filled, refcheck=False)
-        return store.keep(rows)
+    rows = []
+    for shape, table in tables.items():
+        if len(table.contenders):
+            scratch = len(table.contenders) * 250 + len(table.buckets) * BUCKET.itemsize
+            with store.reserve(scratch, "Listing the units"):
+                marks = (beaten[shape] for beaten in above if shape in beaten)
+                bits = reduce(np.bitwise_or, marks, _no_bits(table))
+                elected = elect.survivors(table.contenders[:], bits, table.buckets[:])
+                rows.append(store.keep(_describe(job, shape, *elected)))
+    return rows
 
 
-def _describe(job: Job, shape: int, elected: Array, slots: Stored, rows: Array) -> None:
+def _no_bits(table: Table) -> Flags:
+    return np.zeros(len(table.buckets) // 2 + 1, np.uint8)
+
+
+def _describe(job: Job, shape: int, elected: Array, counts: Array, values: Array) -> Array:
     text, size, measure = job.text, shape.bit_count(), MEASURES[job.measure]
     ranks = elect.read_words(text.ranks, elected["position"], shape)
-    scored = slots[:].take(elected["slot"])
-    counts = scored["count"].astype(np.float64)
+    rows, f = zero_pages(len(elected), row_dtype(job.max_size, measure)), counts.astype(np.float64)
     rows["words"][:, :size], rows["shape"] = text.words[ranks], shape
-    rows["count"], rows["documents"] = scored["count"], elected["documents"]
-    rows["ne"] = counts * size / elected["sub_counts"]
-    rows["me"] = counts * counts * size / elected["sub_counts"] / len(text)
-    if measure != "me":
-        rows[measure] = scored["score"]
+    rows["count"], rows["documents"], rows[measure] = counts, elected["documents"], values
+    rows["ne"] = f * size / elected["sub_counts"]
+    rows["me"] = f * f * size / elected["sub_counts"] / len(text)
     if job.ranking:
-        rows["score"] = job.ranking.score(shape, ranks, counts / len(text), elected["spread"])
+        rows["score"] = job.ranking.score(shape, ranks, f / len(text), elected["spread"])
+    return rows

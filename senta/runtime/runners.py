@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from itertools import count
+from queue import PriorityQueue
 from typing import Any, Protocol, TypeVar
 
 from senta.errors import ResourceError, require
@@ -39,34 +41,62 @@ def resilient(work: Callable[[], T]) -> T:
     return work()
 
 
-class Threads:
-    """Tasks start in the order given, so one that waits for earlier ones cannot deadlock."""
-
-    def __init__(self, workers: int) -> None:
-        self.workers, self.tasks = workers, 8 * workers
-        self._pool = ThreadPoolExecutor(workers, "senta")
-
-    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        return self._pool.submit(_run, function, arguments)
-
+class _Local:
     def share(self, value: Any) -> Any:
         return value
 
     def result(self, future: Future[T]) -> T:
-        if isinstance(error := future.exception(), _UpstreamError):
-            raise error.args[0]
         return future.result()
+
+
+class Threads(_Local):
+    """Of the tasks whose inputs are ready, the one submitted first runs first."""
+
+    def __init__(self, workers: int) -> None:
+        self.workers, self.tasks = workers, 8 * workers
+        self._pool = ThreadPoolExecutor(workers, "senta")
+        self._ready: PriorityQueue[tuple[int, list[Any]]] = PriorityQueue()
+        self._numbers = count()
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        future: Future[T] = Future()
+        # Futures keep their callbacks for ever, so the task is a list that is emptied when it runs.
+        entry = next(self._numbers), [future, function, arguments]
+        lists = (a if isinstance(a, list) else [a] for a in arguments)
+        inputs = [item for items in lists for item in items if isinstance(item, Future)]
+        waiting = count(len(inputs), -1)
+
+        def arrive(_: object = None) -> None:
+            if not next(waiting):
+                self._ready.put(entry)
+                with suppress(RuntimeError):  # The pool is closed.
+                    self._pool.submit(self._run_next)
+
+        for item in inputs:
+            item.add_done_callback(arrive)
+        arrive()
+        return future
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
+    def _run_next(self) -> None:
+        task = self._ready.get()[1]
+        future, function, arguments = task
+        task.clear()
+        try:
+            result = function(*map(_resolved, arguments))
+        except _InputFailedError as failed:
+            future.set_exception(failed.args[0])
+        except BaseException as error:
+            future.set_exception(error)
+        else:
+            del arguments
+            future.set_result(result)
 
-class _UpstreamError(Exception):
-    """Carries a task's error through those that depend on it, leaving its traceback alone."""
 
-
-def _run(function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    return function(*map(_resolved, arguments))
+class _InputFailedError(Exception):
+    """Passes an error on to the tasks that depend on it, without adding to its traceback."""
 
 
 def _resolved(argument: Any) -> Any:
@@ -75,11 +105,11 @@ def _resolved(argument: Any) -> Any:
     if not isinstance(argument, Future):
         return argument
     if error := argument.exception():
-        raise _UpstreamError(error.args[0] if isinstance(error, _UpstreamError) else error)
+        raise _InputFailedError(error)
     return argument.result()
 
 
-class Processes:
+class Processes(_Local):
     """For taggers, which hold the GIL. Arguments may not be futures.
 
     loky starts fresh interpreters, as Vabamorf's global state demands, and unlike
@@ -95,12 +125,6 @@ class Processes:
     def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         future: Future[T] = self._pool.submit(function, *arguments)
         return future
-
-    def share(self, value: Any) -> Any:
-        return value
-
-    def result(self, future: Future[T]) -> T:
-        return future.result()
 
     def close(self) -> None:
         self._pool.shutdown(kill_workers=True)
