@@ -37,7 +37,9 @@ def measure(command):
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss); sys.exit(status)"
     )
     done = subprocess.run(
-        [sys.executable, "-S", "-E", "-c", probe, *map(str, command)], capture_output=True, text=True
+        [sys.executable, "-S", "-E", "-c", probe, *map(str, command)],
+        capture_output=True,
+        text=True,
     )
     if done.returncode:
         raise RuntimeError(done.stderr)
@@ -57,5 +59,8 @@ def print_table(header, rows):
     """As Markdown, each row as soon as it is known."""
     print("\n| " + " | ".join(header) + " |\n|" + " --- |" * len(header))
     for row in rows:
-        cells = (f"{c:.3f}" if isinstance(c, float) else f"{c:,}" if isinstance(c, int) else c for c in row)
+        cells = (
+            f"{c:.3f}" if isinstance(c, float) else f"{c:,}" if isinstance(c, int) else c
+            for c in row
+        )
         print("| " + " | ".join(cells) + " |", flush=True)

@@ -29,7 +29,11 @@ SETS = {
         "the Estonian Dependency Treebank (Muischnek, Müürisep, Puolakainen, Rääbis, Torga)\n"
         "#   with Kaalep and Muischnek's database of verbal multiword expressions",
     ),
-    "en_ewt": ("en", PARTICLES, "UD English-EWT (Silveira, Manning, de Marneffe, Schneider and others)"),
+    "en_ewt": (
+        "en",
+        PARTICLES,
+        "UD English-EWT (Silveira, Manning, de Marneffe, Schneider and others)",
+    ),
     "nl_ud": ("nl", PARTICLES, "UD Dutch Alpino and LassySmall (Bouma, van Noord)"),
     "es_parseme": ("es", None, "PARSEME 1.1 Spanish (Aceta, Martínez Alonso, Parra Escartín)"),
 }
@@ -66,7 +70,7 @@ def fold_of(verb):
 @cache
 def sample(name, partners):
     profile = load_profile(SETS[name][0])
-    search = settings.VerbSearch(*settings.checked("clause", 0, 3, partners), 2, profile)
+    search = settings.checked("clause", 0, 3, partners, profile)
     grammar = Grammar.of(corpus(name), profile)
     with resources() as using:
         found = candidates.find(grammar, search, using)

@@ -32,7 +32,9 @@ def cross_validated(name, source, **options):
 
 def raw_text(name):
     """The treebank as running text, rebuilt from FORM and SpaceAfter."""
-    rows = re.findall(r"(?m)^\d+\t([^\t]+)\t.*\t(.*)$", plain(f"verbs/{name}.conllu").read_text("utf-8"))
+    rows = re.findall(
+        r"(?m)^\d+\t([^\t]+)\t.*\t(.*)$", plain(f"verbs/{name}.conllu").read_text("utf-8")
+    )
     return "".join(form + " " * ("SpaceAfter=No" not in misc) for form, misc in rows)
 
 

@@ -133,16 +133,18 @@ def extract_verbs(
     **options: Unpack[ReadOptions],
 ) -> Units:
     """Phrasal and idiomatic verbs in citation form, by the clause method or the papers' SENVA."""
-    fields = verb_settings.checked(method, distances, max_size, partners)
+    # The profile is read now too, so that its errors do not wait for hours of tagging.
+    search = verb_settings.checked(
+        method, distances, max_size, partners, load_profile(None, profile)
+    )
     _check_common(min_count, sort, top)
-    load_profile(None, profile)  # Its errors should not wait for hours of tagging.
     listed = None if lexicon is None else read_rows(lexicon, "lexicon", options.get("encoding"))
     with resources(threads, memory, client, work_dir) as using:
         corpus = reader.read(source, options, using, tags=True)
-        search = VerbSearch(
-            *fields,
-            int(min_count or engine.default_min_count(len(corpus))),
-            load_profile(corpus.settings.language, profile),
+        search = replace(
+            search,
+            min_count=int(min_count or engine.default_min_count(len(corpus))),
+            profile=load_profile(corpus.settings.language, profile),
         )
         known = None if listed is None else Lexicon.of(listed, corpus.settings.lowercase)
         using.store.require(4 * len(corpus), "Searching this corpus")

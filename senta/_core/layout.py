@@ -18,7 +18,13 @@ LINE_END, DOCUMENT_START, FIRST_ITEM = range(3)
 
 GRAM = np.dtype([("position", "u4"), ("count", "u4"), ("documents", "u4"), ("spread", "u1")])
 CONTENDER = np.dtype(
-    [("sub_counts", "f8"), ("slot", "u4"), ("position", "u4"), ("documents", "u4"), ("spread", "u1")]
+    [
+        ("sub_counts", "f8"),
+        ("slot", "u4"),
+        ("position", "u4"),
+        ("documents", "u4"),
+        ("spread", "u1"),
+    ]
 )
 BUCKET = np.dtype([("tags", "u4", 4), ("counts", "u4", 4), ("scores", "f8", 4)])
 

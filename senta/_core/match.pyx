@@ -147,7 +147,9 @@ cdef class Matcher:
         cdef Py_ssize_t s
         with nogil:
             for s in range(sentence_starts.shape[0] - 1):
-                self.sentence(&text[0], sentence_starts[s], sentence_starts[s + 1], overlap, matches)
+                self.sentence(
+                    &text[0], sentence_starts[s], sentence_starts[s + 1], overlap, matches
+                )
         return matches.array()
 
     def find_pooled(

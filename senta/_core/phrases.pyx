@@ -63,6 +63,8 @@ def take_lines(
     cdef bint replace = ends is not None
     if replace and ends.shape[0] != ids.shape[0]:
         raise ValueError("need an end for each id")
+    if ids.shape[0] and np.asarray(ids).max() >= starts.shape[0] - 1:
+        raise IndexError("no such line")
     with nogil:
         for i in range(ids.shape[0]):
             n += starts[ids[i] + 1] - starts[ids[i]]

@@ -136,7 +136,9 @@ class Corpus:
         """Map a saved corpus, having checked everything that the kernels rely on."""
         with container.opened(path, "corpus") as (settings, arrays):
             numbers = [arrays[name] for name in ("tokens", "sentence_starts", "document_starts")]
-            types, names = (Lines(container.lines_in(arrays[n])) for n in ("types", "document_names"))
+            types, names = (
+                Lines(container.lines_in(arrays[n])) for n in ("types", "document_names")
+            )
             tokens, sentences, documents = numbers
             expect(all(array.dtype == np.uint32 and array.ndim == 1 for array in numbers))
             expect(not len(tokens) or tokens.max() < len(types))

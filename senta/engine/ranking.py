@@ -17,7 +17,7 @@ from senta.runtime.runners import Threads, run_all
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """What each word, by rank, adds to the score of a unit."""
+    """What each word, from rank 1 on, adds to the score of a unit."""
 
     log_probability: Floats
     as_first: Floats
@@ -31,28 +31,29 @@ class Ranking:
         runs = sentence_runs(corpus, threads.workers)
         parts = run_all(threads, lambda starts: edge_counts(corpus.tokens, members, starts), runs)
         edges = sum(parts, np.zeros((len(members), 2), np.uint32))
-        counts = alphabet.total(corpus.type_counts)[text.words] + 1e-9  # Rank 0 may count 0.
+        words, counts = text.words[1:], text.counts[1:].astype(np.float64)
         # The shares of a word's uses at the start and end of a stretch between punctuation marks.
-        opens, closes = ((alphabet.total(e)[text.words] + 0.2) / (counts + 1) for e in edges.T)
+        opens, closes = ((alphabet.total(e)[words] + 0.2) / (counts + 1) for e in edges.T)
         capitals = alphabet.total(corpus.type_counts * letter_profile(corpus.forms.data)[2])
-        length, has_digit, _ = letter_profile(alphabet.words.take(text.words).data)
+        length, has_digit, _ = letter_profile(alphabet.words.take(words).data)
         brevity = (4 / np.maximum(length, 4)) ** 0.6
         # Function words often open a stretch, and are very frequent.
         content = (1 - opens) ** 0.75 * np.minimum(0.005 * len(text) / counts, 1) ** 0.25
         return cls(
-            np.log2(counts / max(len(text), 1)),
+            np.log2(counts / len(text)),
             brevity * content * np.minimum(10 * closes, 1) ** 0.12,
             brevity * content * np.minimum(4 * closes, 1) ** 0.2,
-            capitals[text.words] / counts,
+            capitals[words] / counts,
             has_digit,
         )
 
     def score(self, shape: int, ranks: Ids, probability: Floats, spread: Array) -> Floats:
         """Of units of one shape. `spread` counts the slices of the corpus that hold each."""
-        size, columns = shape.bit_count(), ranks.T.astype(np.intp)
+        size, columns = shape.bit_count(), ranks.T.astype(np.intp) - 1
         pmi = (np.log2(probability) - self.log_probability[columns].sum(0)) / (size - 1)
         scores: Floats = np.log2(spread + 1.0) * np.logaddexp2(0, pmi)
         scores *= self.as_first[columns[0]] * self.as_last[columns[-1]]
         scores *= 1 - 0.5 * self.capitalised[columns].min(0)  # Names and headings.
         scores *= 1 - 0.9 * self.has_digit[columns].max(0)
-        return scores * ((size - 1) ** -0.3 * 0.4 ** (shape.bit_length() - size))
+        scores *= (size - 1) ** -0.3 * 0.4 ** (shape.bit_length() - size)
+        return scores

@@ -74,7 +74,9 @@ def _elect(text: Text, search: Search, ranking: Ranking | None, using: Resources
     batches = [
         batch.tolist()
         for size, level in shapes.levels.items()  # Few n-grams have over four words.
-        for batch in np.array_split(level, min(len(level), pieces if size < 5 else pieces // 4 or 1))
+        for batch in np.array_split(
+            level, min(len(level), pieces if size < 5 else pieces // 4 or 1)
+        )
     ]
     buffer = int(np.clip(store.room // (1000 * runner.workers), 1 << 14, 1 << 19))
     measure = MEASURES.index(search.measure)
@@ -99,9 +101,12 @@ def _submit(
     grams = [[submit(getitem, future, b) for future in counted] for b in range(len(batches))]
     del counted
     batch_of = {shape: b for b, batch in enumerate(batches) for shape in batch}
-    needs = [{batch_of[sub] for shape in batch for sub in shapes.rivals(shape)} for batch in batches]
+    needs = [
+        {batch_of[sub] for shape in batch for sub in shapes.rivals(shape)} for batch in batches
+    ]
     last_reader = {below: b for b, needed in enumerate(needs) for below in (b, *needed)}
-    tables, beaten = {}, defaultdict(list)
+    tables: dict[int, Future[Any]] = {}
+    beaten: dict[int, list[Future[Any]]] = defaultdict(list)
     for b, needed in enumerate(needs):
         scored = submit(tasks.score, job, b, grams.pop(0), [tables[n] for n in needed], store)
         tables[b] = submit(getitem, scored, 0)

@@ -33,7 +33,7 @@ class Alphabet:
 
     def total(self, by_type: Array) -> Array:
         """Sum a number over the types of each word."""
-        return np.bincount(self.word_of_type, by_type, len(self.members) or 1)
+        return np.bincount(self.word_of_type, by_type, len(self.members))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +52,7 @@ class Text:
 
     @classmethod
     def of(cls, corpus: Corpus, alphabet: Alphabet, min_count: int, threads: Threads) -> "Text":
-        counts = alphabet.total(corpus.type_counts).astype(np.int64)
-        counts[np.flatnonzero(~alphabet.members)] = 0
+        counts = (alphabet.total(corpus.type_counts) * alphabet.members).astype(np.int64)
         frequent = np.flatnonzero(counts >= min_count)
         frequent = frequent[np.argsort(-counts[frequent], kind="stable")]
         rank_of_word = np.zeros(len(counts), np.uint32)

@@ -78,7 +78,9 @@ def read_chunks(file: IO[bytes], source: str, encoding: str | None) -> Iterator[
         data = stream.read(BLOCK_BYTES)
         for signature, kind in _SIGNATURES.items():
             if data.startswith(signature):
-                raise InputError(f"{source} is {kind}. senta reads text, CoNLL-U and vertical files.")
+                raise InputError(
+                    f"{source} is {kind}. senta reads text, CoNLL-U and vertical files."
+                )
         by_mark = json.detect_encoding(data)  # A byte order mark outranks the option.
         has_mark = by_mark in ("utf-8-sig", "utf-16", "utf-32")
         codec = codecs.lookup(by_mark if has_mark else encoding or "utf-8")
@@ -112,11 +114,10 @@ def with_line_feeds(data: bytes) -> bytes:
 
 def cut_cleanly(chunks: Iterator[Block], within_lines: bool) -> Iterator[Block]:
     """Cut after whole lines or, `within_lines`, also after spaces and Chinese full stops."""
-    marks = (b" ", b"\n", b"\t", "\u00a0".encode(), "。".encode()) if within_lines else (b"\n",)
     block = next(chunks, None)
     for chunk in chunks:
         assert block is not None
-        cut = next((at + len(m) for m in marks if (at := block.data.rfind(m)) >= 0), 0)
+        cut = _last_cut(block.data, within_lines)
         rest = block.data[cut:]
         if len(rest) > MAX_RUN_BYTES:
             missing = "white space" if within_lines else "line break"
@@ -125,6 +126,18 @@ def cut_cleanly(chunks: Iterator[Block], within_lines: bool) -> Iterator[Block]:
         block = Block(rest + chunk.data, chunk.source, chunk.first_line - rest.count(b"\n"))
     if block:
         yield block
+
+
+def _last_cut(data: bytes, within_lines: bool) -> int:
+    if not within_lines:
+        return data.rfind(b"\n") + 1
+    for mark in (b" ", b"\n", b"\t", "\u00a0".encode(), "。".encode()):
+        at = data.rfind(mark)
+        while at > 0 and data[at - 1 : at + 1] == b"-\n":  # A word may be wrapped here.
+            at = data.rfind(mark, 0, at)
+        if at >= 0:
+            return at + len(mark)
+    return 0
 
 
 def read_text(path: str | os.PathLike[str], encoding: str | None) -> str:
@@ -144,7 +157,9 @@ def _decompressed(file: IO[bytes], source: str) -> Iterator[IO[bytes]]:
         # Each decompressor has an error class of its own, called `error` or `ZstdError`.
         known = (EOFError, OSError, lzma.LZMAError)
         if isinstance(error, known) or type(error).__name__ in ("error", "IsalError", "ZstdError"):
-            raise InputError(f"{source} is truncated or damaged ({error}). Copy it again.") from None
+            raise InputError(
+                f"{source} is truncated or damaged ({error}). Copy it again."
+            ) from None
         raise
 
 

@@ -17,13 +17,15 @@ _BY_EXTENSION = {
 _UNSUPPORTED = re.compile(
     r"\.(xml|tei|x?html?|pdf|docx?|od[ts]|rtf|epub|xlsx?|[ct]sv|(nd)?jsonl?|parquet|zip|tar|tgz)"
 )
-# What a file that was taken for prose must not look like, and the format that it is instead.
+# What a file that was taken for prose must not look like: a quick test, a sure one, its name,
+# and the format that it is instead.
 _DISGUISES = (
-    (rb"(?m)^# global\.columns|^\d+(?:\t[^\t\n]+){9}\s*$", "CoNLL-U", "conllu"),
-    (rb"(?m)^<(?:s|sentence)\b[^\n]*>\n\S+[\t\n]|^<!-- #vrt", "a vertical file", "vertical"),
-    (rb"(?i)\A\s*<(?:\?xml|!doctype|html|tei)|\A\s*<(\w+)[^<>]*>(?s:.*)</\1>", "XML or HTML", None),
-    (rb'\A\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', "JSON", None),
-    (rb"\A\s*(?:[^\t\n]+(?:\t[^\t\n]*){2,}\n+){3}", "a table", None),
+    (b"global.columns", rb"(?m)^# *global\.columns", "CoNLL-U", "conllu"),
+    (b"\t", rb"(?m)^\d+(?:\t[^\t\n]+){9}[ \t]*$", "CoNLL-U", "conllu"),
+    (b"<", rb"(?m)^<(?:s|sentence)\b.*>\n+\S+[\t\n]|^<!-- #vrt", "a vertical file", "vertical"),
+    (b"<", rb"(?is)\A\s*<(?:\?xml|!doctype|html|tei|(\w+)\b[^<>]*>.*</\1>)", "XML or HTML", None),
+    (b"{", rb'\A\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', "JSON", None),
+    (b"\t", rb"\A\s*+(?:[^\t\n]+(?:\t[^\t\n]*){2,}\n+){3}", "a table", None),
 )
 _CONLLU_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 # The names by which each column that the scanner takes may go, best first.
@@ -36,7 +38,7 @@ _ROLES = (
     ("misc",),
 )
 _ESTONIAN_TOKEN = re.compile(rb"[^\t]+\t([A-Z])(?:\.[^\t]*)?\t[^\t]+-(?i:\1)\t[^\t]*\t[^\t]*\t.*")
-_HEAD_BYTES = 1 << 16
+HEAD_BYTES = 1 << 16  # How much of a file decides its layout.
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,9 @@ class Layout:
     @property
     def columns(self) -> list[int]:
         """The index of each role's column, or -1."""
-        found = [next((self.names.index(n) for n in role if n in self.names), -1) for role in _ROLES]
+        found = [
+            next((self.names.index(n) for n in role if n in self.names), -1) for role in _ROLES
+        ]
         return [-1, *found[1:]] if self.format == "vertical" else found
 
     @property
@@ -80,15 +84,15 @@ def format_by_name(name: str, source: str) -> str | None:
 
 def layout_of(head: Block, format: str | None, columns: str | None) -> Layout:
     """The layout of the file that starts with this block. With no format, it should be prose."""
-    data = head.data[:_HEAD_BYTES]
+    data = head.data[:HEAD_BYTES]
     if format == "conllu":
         declared = re.search(rb"(?m)^# *global\.columns *=(.*)", data)
         return Layout(format, _names(head, declared, columns) or column_names(_CONLLU_COLUMNS))
     if format == "vertical":
         return _vertical(head, data, columns)
     if format is None:
-        for pattern, kind, real in _DISGUISES:
-            if found := re.search(pattern, data[:4096]):
+        for sign, pattern, kind, real in _DISGUISES:
+            if sign in data and (found := re.search(pattern, data)):
                 advice = f"Pass --format {real}" if real else "Convert it to plain text"
                 raise head.error(
                     found.start(),

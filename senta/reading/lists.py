@@ -38,8 +38,9 @@ def words_of(phrase: str, lowercase: bool) -> list[str]:
 
 
 def stopwords_in(rows: list[list[str]], lowercase: bool) -> tuple[str, ...]:
-    """Words may also share a line, with spaces or commas between them."""
-    text = _SEPARATOR.sub(" ", " ".join(cell for row in rows for cell in row[:1]))
+    """Words may also share a cell, with spaces or commas between them, or fill a single row."""
+    cells = rows[0] if len(rows) == 1 else [row[0] for row in rows]
+    text = _SEPARATOR.sub(" ", " ".join(cells))
     return tuple(sorted(set(words_of(text, lowercase))))
 
 
@@ -51,14 +52,17 @@ def _file_rows(path: Path, name: str, encoding: str | None) -> Iterator[list[str
         text = read_text(path, None)
     except InputError:  # `encoding` is the corpus's, and a list in UTF-8 must still be read right.
         text = read_text(path, encoding)
-    is_csv = extensions(path.name)[-1:] == [".csv"]
-    delimiter = "\t" if not is_csv or "\t" in text else ";" if ";" in text else ","
+    first_line = re.sub('"[^"]*"', "", text.lstrip().partition("\n")[0])
+    delimiters = "\t;," if extensions(path.name)[-1:] == [".csv"] else ""
+    delimiter = next((mark for mark in delimiters if mark in first_line), "\t")
     column = 0
     for number, line in enumerate(io.StringIO(text), 1):  # A stray quote spoils one line at most.
         try:
             cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter), [])]
         except csv.Error as error:
-            raise InputError(f"{path}, line {number}: {error}. Put one entry on each line.") from None
+            raise InputError(
+                f"{path}, line {number}: {error}. Put one entry on each line."
+            ) from None
         if "phrase" in cells and any(cells[1:]):  # A header.
             column = cells.index("phrase")
         elif any(cells[column : column + 1]) and not line.startswith("# "):

@@ -14,7 +14,7 @@ from senta._core.layout import DOCUMENT_START, FIRST_ITEM, LINE_END, Ids
 from senta._core.scan import BadLine, Scanner
 from senta.corpus.corpus import Corpus, Settings
 from senta.reading.files import Block, cut_cleanly, read_chunks
-from senta.reading.formats import Layout, format_by_name, layout_of
+from senta.reading.formats import HEAD_BYTES, Layout, format_by_name, layout_of
 
 _WRAPPED_AT_HYPHEN = re.compile(rb"-\n(?<=[\w\x80-\xff]-\n)(?=[\w\xc3-\xe1])")
 _ENTITIES = {b"&lt;": b"<", b"&gt;": b">", b"&quot;": b'"', b"&apos;": b"'", b"&amp;": b"&"}
@@ -72,10 +72,12 @@ class SmallFile:
 def parts_of(file: IO[bytes], source: str, name: str, settings: Settings) -> Iterator[Part]:
     format = settings.format or format_by_name(name, source)
     chunks = read_chunks(file, source, settings.encoding)
-    if (head := next(chunks, None)) is None:
-        return
-    layout = layout_of(head, format, settings.columns)
-    for i, block in enumerate(cut_cleanly(chain([head], chunks), not layout.names)):
+    first, head = [], b""
+    while len(head) < HEAD_BYTES and (chunk := next(chunks, None)):
+        first.append(chunk)
+        head += chunk.data[:HEAD_BYTES]
+    layout = layout_of(Block(head, source), format, settings.columns)
+    for i, block in enumerate(cut_cleanly(chain(first, chunks), not layout.names)):
         yield Part(block, layout, None if i else name)
 
 

@@ -42,7 +42,7 @@ def read(
         if (settings := replace(corpus.settings, **changes)) != corpus.settings:
             corpus = replace(corpus, settings=settings)
     else:
-        corpus = _build(source, Settings(**given | {"dedupe": False, "tagger": None}), using)
+        corpus = _build(source, replace(Settings(**given), dedupe=False, tagger=None), using)
     if given.get("dedupe") and not corpus.settings.dedupe:
         corpus = corpus.deduplicated()
     if tags or "tagger" in given:

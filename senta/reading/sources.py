@@ -15,7 +15,7 @@ from senta.corpus.corpus import Corpus, Settings
 from senta.errors import InputError, ParameterError
 from senta.reading import files
 from senta.reading.files import Block, files_in, with_line_feeds
-from senta.reading.formats import Layout, format_by_name, layout_of
+from senta.reading.formats import HEAD_BYTES, Layout, format_by_name, layout_of
 from senta.reading.pieces import Items, Part, Piece, SmallFile, parts_of
 from senta.tagging.spacy_pipeline import doc_sentences, is_doc
 
@@ -73,7 +73,7 @@ def conllu_texts(
             if (format or format_by_name(file.name, str(file))) != "conllu":
                 raise InputError(f"{file}: cupt output needs CoNLL-U input (--format conllu).")
             text = files.read_text(file, encoding)
-            head = Block(text[: 1 << 16].encode(), str(file))
+            head = Block(text[:HEAD_BYTES].encode(), str(file))
             yield str(file), text, layout_of(head, "conllu", None).names
 
 

@@ -94,6 +94,7 @@ def tag_batch(tagger: str, types: bytes, starts: Array) -> Corpus:
     tokens = [(form, rest[:1] == ["+"]) for form, *rest in fields]
     cuts = [range(first, stop, _LONGEST) for first, stop in pairwise(starts.tolist())]
     stretches = [tokens[at : min(at + _LONGEST, cut.stop)] for cut in cuts for at in cut]
+    tagged: Iterator[list[str]]
     if tagger == VABAMORF:
         language, tagged = "et", map(vabamorf.tag, stretches)
     else:

@@ -105,7 +105,9 @@ class Annotator:
             columns = (units.phrases(), firsts, matches["members"], units.rows["score"])
             spans = [
                 Span(phrase, tuple([first + k for k in offsets(members)]), score)
-                for phrase, first, members, score in zip(*(c.tolist() for c in columns), strict=True)
+                for phrase, first, members, score in zip(
+                    *(c.tolist() for c in columns), strict=True
+                )
             ]
             yield from (spans[a:b] for a, b in pairwise(stretch.bounds.tolist()))
 

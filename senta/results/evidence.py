@@ -62,7 +62,9 @@ class Evidence:
             search = replace(search, max_size=len(ids))
             numbers = np.arange(1, len(words), dtype=np.uint32)
             row = rows.cited(numbers[:1], numbers[None, 1:], search)
-        return self.examples_of(replace(self._found, rows=row, words=words, search=search), limit)[0]
+        return self.examples_of(replace(self._found, rows=row, words=words, search=search), limit)[
+            0
+        ]
 
     def examples_of(self, compact: Found, limit: int) -> list[list[Example]]:
         with resources() as using:
@@ -73,7 +75,9 @@ class Evidence:
 
     def unused(self) -> list[str]:
         if self.grammar is None or self._found.lexicon is None:
-            raise ParameterError("Listing unused entries needs verb expressions found with a lexicon.")
+            raise ParameterError(
+                "Listing unused entries needs verb expressions found with a lexicon."
+            )
         with resources() as using:
             return Lexicon(self._found.lexicon).unused(self.grammar, using)
 
@@ -98,6 +102,7 @@ class Evidence:
 
     @cached_property
     def _verb_explainer(self) -> VerbExplainer:
-        assert self.grammar is not None and not isinstance(self._found.search, Search)
+        assert self.grammar is not None
+        assert not isinstance(self._found.search, Search)
         with resources() as using:
             return VerbExplainer(self.grammar, self._found.search, using)

@@ -1,7 +1,7 @@
 """Concordance lines: choose the clearest occurrences, and spell them as the corpus did."""
 
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class Example:
     def parts(self) -> list[str]:
         """`text` cut at the marks: every second part, from the second on, is a member."""
         cuts = [0, *(cut for mark in self.marks for cut in mark), len(self.text)]
-        return [self.text[a:b] for a, b in zip(cuts, cuts[1:], strict=False)]
+        return [self.text[a:b] for a, b in pairwise(cuts)]
 
     def __str__(self) -> str:
         marked = "".join(f"[{part}]" if i % 2 else part for i, part in enumerate(self.parts))

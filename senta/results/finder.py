@@ -63,7 +63,9 @@ class Finder:
         for role in ("verb", "partner"):
             roles[role] = ids[roles[role]]
         find = matcher.find_pooled
-        return in_order(threads, (threads.submit(find, text, r, overlap, roles, LIMIT) for r in runs))
+        return in_order(
+            threads, (threads.submit(find, text, r, overlap, roles, LIMIT) for r in runs)
+        )
 
     def _ids(self, words: Lines) -> Ids:
         """0 for a word that no unit has."""

@@ -33,7 +33,9 @@ class Found:
     def names(self) -> tuple[str, ...]:
         """The columns that users see, in order, after `phrase`."""
         if isinstance(self.search, Search):
-            return tuple(dict.fromkeys(("count", "documents", "ne", "me", self.search.measure, "score")))
+            return tuple(
+                dict.fromkeys(("count", "documents", "ne", "me", self.search.measure, "score"))
+            )
         rejected = ("rejected",) * (False in (self.lexicon or {}).values())
         distances = ("distances",) * (self.search.method == "senva")
         return ("count", "documents", "ne", "me", "score", "known", *rejected, *distances)
@@ -48,7 +50,7 @@ class Found:
         return Lines(spell(words.data, words.starts, matrix, shapes, space, gap))
 
     def compact(self) -> "Found":
-        """With only the words that the rows use, so that nothing else of the corpus is passed on."""
+        """With only the words that the rows use, so that no more of the corpus is passed on."""
         rows, used = self.rows.copy(), np.zeros(len(self.words) + 1, bool)
         present = np.arange(self.search.max_size) < np.bitwise_count(rows["shape"])[:, None]
         used[rows["words"][present]] = True
@@ -85,8 +87,11 @@ class Found:
 def _search(saved: dict[str, Any]) -> tuple[Search | VerbSearch, np.dtype[Any]]:
     min_count = int(saved["min_count"])
     if "method" in saved:
-        fields = settings.checked(*(saved[n] for n in ("method", "distances", "max_size", "partners")))
-        verbs = VerbSearch(*fields, min_count, Profile(**saved["profile"]))
+        method, distances, size = saved["method"], saved["distances"], saved["max_size"]
+        verbs = settings.checked(
+            method, distances, size, saved["partners"], Profile(**saved["profile"])
+        )
+        verbs = replace(verbs, min_count=min_count)
         return verbs, rows.row_dtype(verbs.max_size, verbs.method)
     plain = search.checked(*(saved[name] for name in ("window", "max_gap", "max_size", "measure")))
     plain = replace(plain, min_count=min_count, stopwords=tuple(saved["stopwords"]))

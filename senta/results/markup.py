@@ -67,7 +67,8 @@ def write_cupt(
 
 def _listed(lines: bytes, starts: Array) -> bytes:
     """A line for each group of lines, with commas between them. Groups may be empty."""
-    padded, sizes = Lines(lines + b"\n"), np.diff(starts.astype(np.intp))
+    padded, starts = Lines(lines + b"\n"), starts.astype(np.intp)
+    sizes = np.diff(starts)
     nothing = len(padded) - 1
     ids = np.insert(np.arange(nothing, dtype=np.uint32), starts[:-1][sizes == 0], nothing)
     ends = np.full(len(ids), ord(","), np.uint8)

@@ -30,7 +30,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 def columns(found: Found) -> dict[str, Any]:
     """Phrases as a list, `distances` as text, and the rest as arrays."""
-    table = {"phrase": found.phrases().tolist()}
+    table: dict[str, Any] = {"phrase": found.phrases().tolist()}
     for name in found.names:
         values = found.rows[name]
         table[name] = _bits_as_text(values, "{}").tolist() if name == "distances" else values.copy()
@@ -114,7 +114,9 @@ def as_html(found: Found, caption: str) -> str:
     ]
     # The classes keep a notebook from typesetting dollar signs in corpus text.
     body = "".join(f"<tr>{row}</tr>" for row in rows)
-    return f'<table class="tex2jax_ignore mathjax_ignore">{body}</table><p>{html.escape(caption)}</p>'
+    return (
+        f'<table class="tex2jax_ignore mathjax_ignore">{body}</table><p>{html.escape(caption)}</p>'
+    )
 
 
 def printable(text: str) -> str:

@@ -8,7 +8,6 @@ from typing import Any, Unpack, overload
 
 import numpy as np
 
-from senta.corpus.corpus import Corpus
 from senta.engine.explain import Explanation
 from senta.engine.shapes import offsets
 from senta.errors import ParameterError, check_choice, check_integer, require
@@ -90,7 +89,8 @@ class Units(Sequence[Unit]):
     @property
     def summary(self) -> str:
         """One line. It says why a list is empty, and when much of the corpus is repeats."""
-        line = f"{self.tokens:,} tokens, min_count {self.min_count}, {len(self):,} units"
+        line = f"{self.tokens:,} tokens, min_count {self.min_count}, {len(self):,} unit"
+        line += "s" * (len(self) != 1)
         if not self.tokens:
             return f"{line} (the input is empty)"
         if not len(self):

@@ -74,7 +74,9 @@ Stored = Array | Spilled
 class Store:
     """Shares a budget for the whole process between stored arrays and running tasks."""
 
-    def __init__(self, memory: int | str | None = None, folder: str | os.PathLike[str] | None = None) -> None:
+    def __init__(
+        self, memory: int | str | None = None, folder: str | os.PathLike[str] | None = None
+    ) -> None:
         self.budget = int(0.9 * usable_memory()) if memory is None else parse_size(memory)
         self.folder = _default_folder() if folder is None else Path(folder)
         if not self.folder.is_dir():

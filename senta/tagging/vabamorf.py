@@ -10,8 +10,9 @@ from senta.corpus.strings import normalise
 from senta.errors import require
 
 _UPOS = {
-    **dict.fromkeys("ACGOU", "ADJ"),
-    **dict(zip("DHIJKNPSVXYZ", "ADV PROPN INTJ CCONJ ADP NUM PRON NOUN VERB ADV X PUNCT".split(), strict=True)),
+    "A": "ADJ", "C": "ADJ", "G": "ADJ", "O": "ADJ", "U": "ADJ", "D": "ADV", "X": "ADV",
+    "H": "PROPN", "I": "INTJ", "J": "CCONJ", "K": "ADP", "N": "NUM", "P": "PRON", "S": "NOUN",
+    "V": "VERB", "Y": "X", "Z": "PUNCT",
 }  # fmt: skip
 _CASES = {
     "n": "Nom", "g": "Gen", "p": "Par", "ill": "Ill", "adt": "Add", "in": "Ine", "el": "Ela",

@@ -101,4 +101,5 @@ def _of_pairs(grammar: Grammar, clauses: Clauses, counts: Counts) -> Table:
 
 def _expected(partner_count: Array, clauses: Clauses, verb: Array) -> Array:
     """How often the partners would meet this verb if each use chose one verb at random."""
-    return partner_count * clauses.verb_counts[verb] / max(clauses.verb_counts.sum(), 1)
+    share: Array = clauses.verb_counts[verb] / max(clauses.verb_counts.sum(), 1)
+    return np.multiply(partner_count, share)

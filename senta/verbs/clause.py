@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -142,7 +143,7 @@ def pairs_within(counts: Counts) -> Array:
     return order[np.searchsorted(keys, np.stack(wanted, 1), sorter=order)]
 
 
-def replaces(triple_count: Array, pair_count: Array) -> Mask:
+def replaces(triple_count: Array | int, pair_count: Array | int) -> Any:
     """The local-maximum rule: a triple must account for over two thirds of a pair's uses."""
     return 3 * triple_count > 2 * pair_count
 
@@ -152,7 +153,7 @@ def choose(counts: Counts, within: Array) -> tuple[Mask, Mask]:
     wins = replaces(counts.triples["count"][:, None], counts.pairs["count"][within])
     kept = np.ones(len(counts.pairs["count"]), bool)
     kept[within[wins]] = False
-    return kept, wins.any(1)
+    return kept, wins[:, 0] | wins[:, 1]
 
 
 def _runs(values: Array) -> Array:

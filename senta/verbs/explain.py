@@ -52,7 +52,9 @@ class VerbExplainer:
         if not ids.all():
             return Explanation(phrase, 0, 0.0, 0.0, *too_rare(0, self._search.min_count))
         if not self._clauses.verb_counts[ids[0]]:
-            return Explanation(phrase, 0, 0.0, 0.0, "filtered", "filtered; no word is a verb lemma.")
+            return Explanation(
+                phrase, 0, 0.0, 0.0, "filtered", "filtered; no word is a verb lemma."
+            )
         usable = self._clauses.partner_counts[ids[1:]] > 0
         if self._search.method == "senva":
             usable |= self._clauses.verb_counts[ids[1:]] > 0

@@ -1,4 +1,4 @@
-"""The user's dictionary: which rows it knows, what the ranking can learn from it, what is unused."""
+"""The user's dictionary: which rows it knows, what the ranking learns from it, what is unused."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ class Lexicon:
         return cls(entries)
 
     def mark(self, rows: Array, words: Lines) -> None:
-        """Word order does not matter, unless it tells two rows apart (two verbs, either the head)."""
+        """Word order matters only where it tells two rows apart: two verbs, either the head."""
         phrases = Lines(spell(words.data, words.starts, rows["words"], rows["shape"])).tolist()
         row_of = {phrase: i for i, phrase in enumerate(phrases)}
         by_words = {_bag(phrases[i]): i for i in np.argsort(rows["count"], kind="stable").tolist()}
@@ -47,22 +47,19 @@ class Lexicon:
 
     def features(self, rows: Array, grammar: Grammar, search: VerbSearch) -> dict[str, Floats]:
         """How many entries, other than the row itself, share its verb and its rarest partner."""
-        accepted = (phrase.split() for phrase, ok in self.entries.items() if ok)
-        uses = Counter(word for words in accepted if len(words) <= 3 for word in set(words))
-        ids = grammar.vocabulary.find(as_lines(uses))
-        entries = np.zeros(len(grammar.vocabulary))
-        entries[ids[ids >= 0]] = np.array([*uses.values()])[ids >= 0]
-        entries[0] = np.inf  # Padding.
         verbs, partners = parts(rows, search)
-        with_verb, with_partner = (
-            np.maximum(n - rows["known"], 0) for n in (entries[verbs], entries[partners].min(1))
-        )
-        return {
-            "log_entries_with_verb": np.log1p(with_verb),
-            "log_entries_with_partner": np.log1p(with_partner),
-            "no_entry_with_verb": (with_verb == 0) * 1.0,
-            "no_entry_with_partner": (with_partner == 0) * 1.0,
-        }
+        features = {}
+        for column, accepted in (("known", True), ("rejected", False)):
+            phrases = (phrase.split() for phrase, ok in self.entries.items() if ok == accepted)
+            uses = Counter(word for words in phrases if len(words) <= 3 for word in set(words))
+            entries = np.zeros(len(grammar.vocabulary) + 1)  # The last is for words not found.
+            entries[grammar.vocabulary.find(as_lines(uses))] = [*uses.values()]
+            entries[0] = np.inf  # Padding.
+            for role, shared in (("verb", entries[verbs]), ("partner", entries[partners].min(1))):
+                others = np.maximum(shared - rows[column], 0)
+                features[f"log_{column}_with_{role}"] = np.log1p(others)
+                features[f"any_{column}_with_{role}"] = np.sign(others)
+        return features
 
     def unused(self, grammar: Grammar, using: Resources) -> list[str]:
         """Accepted entries whose words never stand within LIMIT tokens of their verb.
@@ -71,24 +68,24 @@ class Lexicon:
         """
         entries = [phrase for phrase, accepted in self.entries.items() if accepted]
         readings = [  # Any word may be the verb.
-            (number, words[i:] + words[:i])
-            for number, words in enumerate(e.replace(",", " ").split() for e in entries)
-            for i in range(len(words) * (len(words) <= MAX_OFFSET))
+            (number, entry[i:] + entry[:i])
+            for number, entry in enumerate(e.replace(",", " ").split() for e in entries)
+            for i in range(len(entry) * (len(entry) <= MAX_OFFSET))
         ]
         sizes = np.array([len(words) for _, words in readings], int)
         ids = np.zeros((len(readings), MAX_OFFSET), np.intp)
         found = grammar.vocabulary.find(as_lines(w for _, words in readings for w in words))
         ids[np.arange(MAX_OFFSET) < sizes[:, None]] = found
         possible = np.flatnonzero((ids >= 0).all(1))
-        ids = ids[possible].astype(np.uint32)
+        words = ids[possible].astype(np.uint32)
         patterns, same = np.unique(
-            np.column_stack(pooled_pattern(ids[:, 0], ids[:, 1:])), axis=0, return_inverse=True
+            np.column_stack(pooled_pattern(words[:, 0], words[:, 1:])), axis=0, return_inverse=True
         )
         matcher = Matcher(patterns, patterns[:, -1].astype(np.uint16), len(grammar.vocabulary))
         text, roles = type_text(grammar, using), grammar.roles(grammar.form, in_clause=False)
         matches = matcher.find_pooled(text, grammar.corpus.sentence_starts, True, roles, LIMIT)
         seen = np.isin(same, matches["unit"])
-        seen |= (sizes[possible] == 1) & (grammar.total(grammar.key)[ids[:, 0]] > 0)
+        seen |= (sizes[possible] == 1) & (grammar.total(grammar.key)[words[:, 0]] > 0)
         used = {readings[i][0] for i in possible[seen]}
         return [entry for number, entry in enumerate(entries) if number not in used]
 

@@ -6,6 +6,7 @@ from senta._core.layout import ANCHOR, Array, Ids
 from senta._core.match import Matcher
 from senta.corpus.strings import Lines
 from senta.engine.search import Search, elect
+from senta.engine.tasks import row_dtype
 from senta.engine.text import Alphabet, Text, encode
 from senta.runtime.resources import Resources
 from senta.verbs.grammar import Grammar
@@ -31,7 +32,7 @@ def find(grammar: Grammar, search: VerbSearch, using: Resources) -> Array:
     layouts, found_at = _layouts(grammar, alphabet, search, using)
     words, counts = layouts["words"], alphabet.total(grammar.corpus.type_counts)
     # Of two verbs the commoner is the head, as `saama` is in `hakkama saama`.
-    head = np.argmax(counts[words] * (words >= size), axis=1)
+    head = np.argmax((counts.astype(np.uint64)[words] << 32 | words) * (words >= size), axis=1)
     verbs = words[np.arange(len(words)), head] - np.uint32(size)
     others = np.arange(search.max_size) != head[:, None]
     partners = words[others].reshape(-1, search.max_size - 1) % np.uint32(size)
@@ -61,7 +62,7 @@ def _layouts(
 ) -> tuple[Array, Array]:
     """The n-grams elected at any distance, commonest first, and those distances as bits."""
     text = Text.of(grammar.corpus, alphabet, search.min_count, using.threads)
-    found = [
+    found = [(np.zeros(0, row_dtype(search.max_size, "me")), 0)] + [
         (part[:], 1 << distance)
         for distance in search.distances
         for part in elect(text, at_distance(search, distance), None, using)

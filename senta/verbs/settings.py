@@ -23,12 +23,13 @@ class VerbSearch:
     distances: tuple[int, ...]
     max_size: int
     partners: tuple[str, ...]
-    min_count: int
     profile: Profile
+    min_count: int = 2
 
 
-def checked(method: Any, distances: Any, max_size: Any, partners: Any) -> tuple[Any, ...]:
-    """The first fields of a VerbSearch; the others depend on the corpus."""
+def checked(
+    method: Any, distances: Any, max_size: Any, partners: Any, profile: Profile
+) -> VerbSearch:
     check_choice("method", method, METHODS)
     distances = list(distances) if isinstance(distances, Iterable) else [distances]
     if not distances:
@@ -37,10 +38,13 @@ def checked(method: Any, distances: Any, max_size: Any, partners: Any) -> tuple[
         partners = partners.replace(",", " ").split()
     if partners is not None and not (isinstance(partners, Iterable) and (partners := [*partners])):
         raise ParameterError(f"partners must hold some of {', '.join(UPOS)}")
-    tags = {check_choice("partners", str(tag).upper(), UPOS) for tag in partners or DEFAULT_PARTNERS}
-    return (
+    tags = {
+        check_choice("partners", str(tag).upper(), UPOS) for tag in partners or DEFAULT_PARTNERS
+    }
+    return VerbSearch(
         method,
         tuple(sorted({check_integer("distances", d, 0, MAX_OFFSET // 2 - 1) for d in distances})),
         check_integer(f"max_size for {method}", max_size, 2, 3 if method == "clause" else 6),
         tuple(sorted(tags)),
+        profile,
     )

@@ -37,7 +37,8 @@ def write_review(found: Found, evidence: Evidence | None, summary: str, file: IO
         "examples": [[(e.document, e.sentence, e.parts) for e in listed] for listed in examples],
     }
     page, style, script = (
-        (Path(__file__).parent / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+        (Path(__file__).parent / f"page.{kind}").read_text("utf-8")
+        for kind in ("html", "css", "js")
     )
     filled = Template(page).substitute(
         style=style,

@@ -1,0 +1,57 @@
+"""Time and peak memory on large and on repetitive corpora, through the command line.
+
+usage: python bench/scale.py [budget] [repeats] [sizes]
+"""
+
+import filecmp
+import sys
+from itertools import islice
+
+import synthetic
+from common import CACHE, DATA, SENTA, measure, plain, print_table
+
+import senta
+
+
+def run(title, tokens, source, *options, output="units.tsv"):
+    seconds, peak = measure([*SENTA, "extract", source, "-o", CACHE / output, *options])
+    return title, tokens, f"{seconds:.1f}", f"{tokens / seconds / 1e6:.1f}", f"{peak / 1e6:,.0f}"
+
+
+def budget():
+    novels = DATA / "en_novels"
+    tokens = len(senta.read(novels))
+    yield run("all novels, min_count 2", tokens, novels, "--min-count=2", output="free.tsv")
+    yield run("the same, --memory 1.5GB", tokens, novels, "--min-count=2", "--memory=1.5GB")
+    if not filecmp.cmp(CACHE / "free.tsv", CACHE / "units.tsv", shallow=False):
+        raise SystemExit("The budget changed the output.")
+
+
+def repeats():
+    twice = CACHE / "twice.tok"
+    for lines, options in ((None, []), (50_000, ["--min-count=2", "--memory=1GB"])):
+        with plain("en_11m.tok.txt").open("rb") as file:
+            text = b"".join(islice(file, lines))
+        twice.write_bytes(2 * text)
+        title = f"its first {lines:,} lines twice, {' '.join(options)}" if lines else "en_11m twice"
+        yield run(title, 2 * len(text.split()), twice, *options)
+
+
+def sizes():
+    path = CACHE / "synthetic.tok"
+    synthetic.write(11_000_000, path)
+    density = synthetic.frequent_occurrences(senta.read(path))
+    print(f"The first 11M tokens have {density:.1f} frequent occurrences a token.", file=sys.stderr)
+    for tokens in (500_000, 5_000_000, 50_000_000, 500_000_000):
+        synthetic.write(tokens, path)
+        yield run("synthetic", tokens, path)
+    path.unlink()
+
+
+if __name__ == "__main__":
+    CACHE.mkdir(exist_ok=True)
+    chosen = [
+        part for part in (budget, repeats, sizes) if part.__name__ in sys.argv or not sys.argv[1:]
+    ]
+    header = ["Run", "Tokens", "Seconds", "M tokens/s", "Peak MB"]
+    print_table(header, (row for part in chosen for row in part()))

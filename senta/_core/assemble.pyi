@@ -1,0 +1,14 @@
+from senta._core.layout import Array, Flags, Ids
+
+class Assembler:
+    @property
+    def tokens(self) -> int: ...
+    def feed(
+        self,
+        stream: Ids,
+        item_of_id: Ids,
+        item_starts: Array,
+        item_types: Ids,
+        item_flags: Flags,
+        ends_to_break: int,
+    ) -> tuple[Ids, Ids, Ids]: ...

@@ -1,0 +1,23 @@
+from collections.abc import Callable
+
+from senta._core.layout import Array, Ids
+
+def page_documents(document_starts: Ids) -> Ids: ...
+def scratch_bytes(occurrences: int, most_frequent: int, words: int, batch: int) -> int: ...
+def count_grams(
+    text: Ids,
+    word_counts: Ids,
+    document_starts: Ids,
+    pages: Ids,
+    steps: Array,
+    numbers: Array,
+    first: int,
+    stop: int,
+    seconds: int,
+    min_count: int,
+    batch: int,
+    sink: Callable[[Array, Array], None],
+) -> None: ...
+def positions_of(
+    text: Ids, word_counts: Ids, first: int, stop: int, word_of_entry: Ids | None = None
+) -> Ids: ...

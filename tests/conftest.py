@@ -1,0 +1,42 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from senta.engine import search
+from senta.reading import files
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=int(os.environ.get("SENTA_EXAMPLES", 150)),
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def many_tasks(monkeypatch):
+    """Cut even a tiny corpus into as many tasks as a large one."""
+    monkeypatch.setattr(search, "_SMALL", 0)
+
+
+@pytest.fixture(params=["whole", "in pieces"])
+def any_block_size(request, monkeypatch):
+    if request.param == "in pieces":
+        monkeypatch.setattr(files, "BLOCK_BYTES", 13)
+
+
+@pytest.fixture
+def file(tmp_path):
+    """Write a file and return its path."""
+
+    def write(name, content, encoding="utf-8"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return write

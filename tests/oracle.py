@@ -1,0 +1,148 @@
+"""The methods as docs/method.md and docs/verbs.md define them, with no thought for speed.
+
+An n-gram is a tuple of tokens with None for each gap.
+"""
+
+import math
+from collections import Counter, defaultdict
+from fractions import Fraction
+from itertools import combinations, product
+
+import numpy as np
+
+
+def has_letter(token):
+    return any(map(str.isalnum, token))
+
+
+def members(gram):
+    return [i for i, token in enumerate(gram) if token is not None]
+
+
+def without(gram, index):
+    rest = (*gram[:index], None, *gram[index + 1 :])
+    at = members(rest)
+    return rest[at[0] : at[-1] + 1]
+
+
+def count_all(sentences, is_member):
+    seen = Counter()
+    for sentence in sentences:
+        for first in range(len(sentence)):
+            for last in range(first, min(first + 11, len(sentence))):
+                if is_member(sentence[first]) and is_member(sentence[last]):
+                    inside = [
+                        (t, None) if is_member(t) else (None,) for t in sentence[first + 1 : last]
+                    ]
+                    end = (sentence[last],) if last > first else ()
+                    seen.update((sentence[first], *middle, *end) for middle in product(*inside))
+    return seen
+
+
+def g_squared(both, a, b, total):
+    cells = [
+        (both, a * b),
+        (a - both, a * (total - b)),
+        (b - both, b * (total - a)),
+        (total - a - b + both, (total - a) * (total - b)),
+    ]
+    value = 2 * math.fsum(o * math.log(o * total / e) for o, e in cells if o > 0 and e > 0)
+    return value if both * total >= a * b else -value
+
+
+def association(measure, gram, seen, total):
+    """Exact where the measure is a ratio. PMI is given before its logarithm."""
+    f, n = seen[gram], len(members(gram))
+    splits = [(seen[(gram[i],)], seen[without(gram, i)]) for i in members(gram)]
+    if measure == "me":
+        return Fraction(f, total) * f / Fraction(sum(rest for _, rest in splits), n)
+    if measure == "dice":
+        return 2 * f / Fraction(sum(word + rest for word, rest in splits), n)
+    if measure == "ll":
+        return float(np.float32(math.fsum(g_squared(f, *s, total) for s in splits) / n))
+    mean_product = Fraction(sum(word * rest for word, rest in splits), n)
+    return f * f / mean_product if measure == "scp" else f * total / mean_product
+
+
+def senta(
+    sentences, window=10, max_gap=None, max_size=6, min_count=2, measure="me",
+    is_member=has_letter, passes=lambda gram: True,
+):  # fmt: skip
+    """Each elected n-gram's count and association."""
+    seen, total = count_all(sentences, is_member), sum(map(len, sentences))
+
+    def is_candidate(gram):
+        at = members(gram)
+        return (
+            len(at) > 1
+            and seen[gram] >= min_count
+            and any(all(abs(pivot - other) <= window / 2 for other in at) for pivot in at)
+            and (max_gap is None or all(b - a - 1 <= max_gap for a, b in zip(at, at[1:])))  # noqa: B905, RUF007
+            and passes(gram)
+        )
+
+    score = {
+        gram: association(measure, gram, seen, total) for gram in list(seen) if is_candidate(gram)
+    }
+    extensions = defaultdict(list)
+    for gram in score:
+        for i in members(gram):
+            extensions[without(gram, i)].append(gram)
+
+    def is_local_maximum(gram):
+        subs = [without(gram, i) for i in members(gram)] if len(members(gram)) > 2 else []
+        return all(score[gram] > score[longer] for longer in extensions[gram]) and all(
+            score[gram] >= association(measure, sub, seen, total) for sub in subs if passes(sub)
+        )
+
+    return {
+        gram: (seen[gram], score[gram])
+        for gram in score
+        if len(members(gram)) <= max_size and is_local_maximum(gram)
+    }
+
+
+def clause(sentences, min_count=2, max_size=3, limit=8):
+    """Tokens are (verb, partner), either of which may be None, or None at a clause boundary.
+
+    Returns the count and NE of each chosen (verb, set of partners).
+    """
+    with_verb, together, alone = Counter(), Counter(), Counter()
+    for sentence in sentences:
+        clauses = [[]]
+        for token in sentence:
+            clauses.append([]) if token is None else clauses[-1].append(token)
+        for tokens in clauses:
+
+            def nearest(to, role, word, tokens=tokens):
+                places = [i for i, t in enumerate(tokens) if t[role] == word and i != to]
+                return min(places, key=lambda i: (abs(i - to), i))
+
+            alone.update((role, token[role]) for token in tokens for role in (0, 1))
+            for v, (verb, _) in enumerate(tokens):
+                linked = [
+                    word
+                    for p, (_, word) in enumerate(tokens)
+                    if verb and word and 0 < abs(p - v) <= limit
+                    if nearest(v, 1, word) == p and nearest(p, 0, verb) == v
+                ]
+                for size in range(1, max_size):
+                    for partners in map(frozenset, combinations(linked, size)):
+                        with_verb[verb, partners] += 1
+                        together[partners] += 1
+
+    frequent = {key: f for key, f in with_verb.items() if f >= min_count}
+    chosen = {key for key in frequent if len(key[1]) == 1}
+    for (verb, partners), f in frequent.items():
+        for pair in ((verb, frozenset([word])) for word in partners if len(partners) == 2):
+            if Fraction(f, frequent[pair]) > Fraction(2, 3):
+                chosen = chosen - {pair} | {(verb, partners)}
+
+    def ne(verb, partners):
+        if len(partners) == 1:
+            subs = [alone[0, verb], alone[1, *partners]]
+        else:
+            subs = [together[partners], *(with_verb[verb, frozenset([p])] for p in partners)]
+        return frequent[verb, partners] * len(subs) / sum(subs)
+
+    return {key: (frequent[key], ne(*key)) for key in chosen}

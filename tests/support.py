@@ -1,0 +1,79 @@
+"""Small corpora and views of results that several test modules use. All text is model-written."""
+
+import importlib.util
+import io
+import os
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+FIXTURES = Path(__file__).parent / "data"
+needs_shared = pytest.mark.skipif(not SHARED.exists(), reason="needs the folder ../shared")
+
+tiny_corpora = st.lists(st.lists(st.sampled_from("aabbcd,"), max_size=14), max_size=7).flatmap(
+    lambda sentences: st.lists(st.sampled_from(sentences or [[]]), max_size=3).map(
+        lambda repeats: sentences + repeats
+    )
+)
+
+
+def optional(module):
+    """Skip without an optional library, except in CI, which installs them all."""
+    return importlib.import_module(module) if os.environ.get("CI") else pytest.importorskip(module)
+
+
+def shared_module(name):
+    spec = importlib.util.spec_from_file_location(name, SHARED / f"{name}.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def split(text):
+    """`/` ends a sentence."""
+    return [sentence.split() for sentence in text.split("/")]
+
+
+def counts(units):
+    return {unit.phrase: unit.count for unit in units}
+
+
+def sentences(corpus, original=False):
+    table = corpus.forms if original else corpus.words.lines.take(corpus.words.of_type)
+    tokens = table.take(corpus.tokens).tolist()
+    return [tokens[a:b] for a, b in pairwise(corpus.sentence_starts.tolist())]
+
+
+def written(units, format="tsv"):
+    file = io.BytesIO()
+    units.write(file, format)
+    return file.getvalue()
+
+
+def zipf_corpus(tokens, seed=1):
+    words = [f"w{n}" for n in np.random.default_rng(seed).zipf(1.25, tokens).tolist()]
+    return [words[i : i + 17] for i in range(0, tokens, 17)]
+
+
+def conllu(text):
+    """From `form:lemma:UPOS:FEATS` tokens, with `/` between sentences. Parts may be left off."""
+    blocks = []
+    for sentence in split(text):
+        rows = []
+        for number, token in enumerate(sentence, 1):
+            form, lemma, upos, feats = (*token.split(":"), "", "", "")[:4]
+            upos = upos or ("NOUN" if form[0].isalnum() else "PUNCT")
+            cells = [str(number), form, lemma or form.lower(), upos, "_", feats or "_", *"____"]
+            rows.append("\t".join(cells) + "\n")
+        blocks.append("".join(rows) + "\n")
+    return "".join(blocks)
+
+
+def tagged(text, **options):
+    import senta
+
+    return senta.read([conllu(text)], format="conllu", **options)

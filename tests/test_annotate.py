@@ -1,0 +1,110 @@
+"""Finding units in new text."""
+
+import io
+import json
+
+import pytest
+from hypothesis import given
+from support import conllu, optional, split, tagged, tiny_corpora
+from test_formats import RANGES
+
+import senta
+
+
+def annotated(units, source, **options):
+    file = io.BytesIO()
+    units.write_annotated(source, file, **options)
+    return file.getvalue().decode()
+
+
+def by_brute_force(units, tokens):
+    taken, spans = set(), []
+    for unit in units:
+        for start in range(len(tokens) - unit.offsets[-1]):
+            places = tuple(start + k for k in unit.offsets)
+            if tuple(tokens[p] for p in places) == unit.words and taken.isdisjoint(places):
+                taken.update(places)
+                spans.append((places, unit.phrase))
+    return sorted(spans)
+
+
+@given(tiny_corpora, tiny_corpora)
+def test_every_door_equals_brute_force(learnt, text):
+    units, text = senta.extract(learnt), [*text, [token for s in learnt * 3 for token in s]]
+    expected = [by_brute_force(units, tokens) for tokens in text]
+    assert [
+        [(s.positions, s.phrase) for s in spans] for spans in units.annotate(text, "spans")
+    ] == expected
+    lines = map(json.loads, annotated(units, text, style="spans").splitlines())
+    assert [
+        (line["tokens"], [(tuple(s["positions"]), s["phrase"]) for s in line["spans"]])
+        for line in lines
+    ] == [pair for pair in zip(text, expected, strict=True) if pair[0]]
+    contiguous, joined = [unit for unit in units if "_" not in unit.phrase], []
+    for tokens in text:
+        glued = {p for places, _ in by_brute_force(contiguous, tokens) for p in places[:-1]}
+        joined.append("".join(t + " _"[i in glued] for i, t in enumerate(tokens)).split())
+    assert [units.annotate(tokens) for tokens in text] == units.annotate(text) == joined
+    assert (
+        units.annotate(iter(text)) == split_lines(annotated(units, text)) == [*filter(None, joined)]
+    )
+
+
+def split_lines(text):
+    return [line.split() for line in text.splitlines()]
+
+
+@pytest.mark.parametrize("sort", ["score", "count"])
+def test_the_higher_score_takes_a_shared_token(sort):
+    corpus = split("water polo /" * 3 + "fresh water /" * 4 + "fresh /" * 60)
+    units = senta.extract(corpus, sort=sort)
+    assert units[0].phrase == {"score": "water polo", "count": "fresh water"}[sort]
+    for listed in (units, units[::-1]):
+        assert listed.annotate(["fresh", "water", "polo"]) == ["fresh", "water_polo"]
+
+
+def test_the_original_spelling_is_kept():
+    units = senta.extract(split("dry dock /" * 2))
+    assert units.annotate(["the", "Dry", "Do\u00adck"]) == ["the", "Dry_Do\u00adck"]
+    assert units.annotate(["Dry", "Dock"], delimiter="++") == ["Dry++Dock"]
+    assert annotated(units, ["A Dry Dock. Dry. Dock!"]) == "A Dry_Dock .\nDry .\nDock !\n"
+
+
+def test_verb_expressions_are_found_in_any_order():
+    units = senta.extract_verbs(tagged("give::VERB up::ADP /" * 2))
+    text = tagged(
+        "Up::ADP he::PRON gave:give:VERB / gives:give:VERB up::ADP / give::VERB , up::ADP"
+    )
+    assert [[span.positions for span in spans] for spans in units.annotate(text, "spans")] == [
+        [(0, 2)],
+        [(0, 1)],
+        [],
+    ]
+    assert units.annotate(text)[:2] == [["Up", "he", "gave"], ["gives_up"]]
+
+
+def test_rejected_rows_are_not_marked():
+    corpus = tagged("give::VERB up::ADP /" * 2)
+    assert senta.extract_verbs(corpus, lexicon=["give up\trejected"]).annotate(corpus, "spans") == [
+        [],
+        [],
+    ]
+
+
+def test_cupt_keeps_every_row(file, tmp_path):
+    units = senta.extract(split("in , haus / a b /" * 2))
+    source = file("a.conllu", "# sent_id = 1\r\n" + RANGES + conllu("a b x a b").rstrip())
+    units.write_annotated(source, tmp_path / "a.cupt")
+    text = (tmp_path / "a.cupt").read_text()
+    header, comment, *rows = text.splitlines()
+    assert (
+        header
+        == "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE"
+    )
+    assert comment == "# sent_id = 1"
+    assert [row.rpartition("\t")[0] for row in rows[:5]] == RANGES.split("\n")[:5]
+    labels = [[token["parseme:mwe"] for token in s] for s in optional("conllu").parse(text)]
+    assert labels == [["*", "1:MWE", "*", "1", "*"], ["1:MWE", "1", "*", "2:MWE", "2"]]
+    assert annotated(units, tmp_path / "a.cupt", style="cupt") == text
+    with pytest.raises(senta.InputError, match="needs CoNLL-U"):
+        annotated(units, file("a.txt", "a b"), style="cupt")

@@ -1,0 +1,103 @@
+"""A real multi-process Dask cluster on the loopback interface."""
+
+import logging
+import os
+import socket
+import time
+
+import psutil
+import pytest
+from support import conllu, optional, written, zipf_corpus
+
+import senta
+from senta.cli import main
+from senta.reading import files, tag
+from senta.runtime import progress
+
+
+@pytest.fixture(scope="module")
+def client():
+    distributed = optional("distributed")
+    cluster = distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        worker_dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        silence_logs=logging.CRITICAL,
+    )
+    with cluster, distributed.Client(cluster) as connected:
+        yield connected
+
+
+@pytest.fixture
+def text(file):
+    return file("a.tok", "\n".join(map(" ".join, zipf_corpus(150_000))))
+
+
+def task_names(client):
+    return client.run_on_scheduler(lambda dask_scheduler: set(dask_scheduler.task_prefixes))
+
+
+def test_extract_is_identical(client, text, monkeypatch):
+    expected = written(senta.extract(text, stopwords=["w2"]))
+    monkeypatch.setattr(files, "BLOCK_BYTES", 1 << 16)
+    assert written(senta.extract(text, stopwords=["w2"], client=client)) == expected
+    assert {"scan", "count", "score", "report"} <= task_names(client)
+
+
+@pytest.mark.parametrize("method", ["clause", "senva"])
+def test_verbs_are_identical(client, file, method):
+    words = [[w + "::VERB" * (len(w) == 3) for w in s] for s in zipf_corpus(60_000)]
+    path = file("a.conllu", conllu(" / ".join(map(" ".join, words))))
+    expected = written(senta.extract_verbs(path, method=method))
+    assert expected.count(b"\n") > 100
+    assert written(senta.extract_verbs(path, method=method, client=client)) == expected
+
+
+def test_index_tags_on_the_cluster(client, file, tmp_path, monkeypatch):
+    optional("estnltk")
+    source = file("a.txt", "Ta maksis arve ära. " * 100)
+    senta.index(source, tmp_path / "local.senta", language="et")
+    monkeypatch.setattr(tag, "MIN_BATCH_TOKENS", 100)
+    arguments = [
+        source,
+        "-o",
+        tmp_path / "far.senta",
+        "--language=et",
+        "--scheduler",
+        client.scheduler.address,
+    ]
+    assert main(["index", *map(str, arguments)]) == 0
+    assert (tmp_path / "far.senta").read_bytes() == (tmp_path / "local.senta").read_bytes()
+    assert "tag_batch" in task_names(client)
+
+
+def test_bad_input_is_reported_as_it_is_locally(client, file):
+    with pytest.raises(senta.InputError, match=r"a\.conllu, line 1"):
+        senta.read(file("a.conllu", "nonsense"), client=client)
+
+
+@pytest.mark.parametrize("victims", [1, 2])
+def test_killed_workers_change_nothing(client, text, monkeypatch, victims):
+    expected, doomed = written(senta.extract(text)), list(client.run(os.getpid).values())[:victims]
+
+    def kill(stage, done, total=None):
+        while stage.startswith("counting") and done == 1 and doomed:
+            psutil.Process(doomed.pop()).kill()
+
+    monkeypatch.setattr(progress, "report", kill)
+    assert written(senta.extract(text, client=client)) == expected
+    assert not doomed
+    time.sleep(1)
+    client.wait_for_workers(2)
+
+
+def test_an_unreachable_scheduler_is_a_clear_error(text, capsys):
+    optional("distributed")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        assert main(["extract", str(text), "--scheduler", address]) == 1
+    assert f"No Dask scheduler answers at {address}" in capsys.readouterr().err

@@ -1,0 +1,82 @@
+"""explain and examples."""
+
+import oracle
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import counts, split, tiny_corpora
+from test_engine import searches
+
+import senta
+
+
+def spelt(gram):
+    return " ".join(token or "_" for token in gram)
+
+
+@given(tiny_corpora, searches, st.sets(st.sampled_from("ab"), max_size=1), st.randoms())
+def test_explanations_agree_with_the_list(corpus, search, stopwords, rng):
+    units = senta.extract(corpus, **search, stopwords=stopwords)
+    listed = {unit.phrase: unit for unit in units}
+    seen = {
+        spelt(g): f for g, f in oracle.count_all(corpus, oracle.has_letter).items() if len(g) > 1
+    }
+    frequent = [phrase for phrase in seen if seen[phrase] > 1]
+    for phrase in [
+        p for pool in (seen, frequent, listed) for p in rng.sample([*pool], min(len(pool), 4))
+    ]:
+        fate = units.explain(phrase)
+        assert fate.count == seen[phrase] == len(units.examples(phrase, 1000))
+        assert fate.elected == (phrase in listed)
+        if fate.elected:
+            assert (fate.ne, fate.me) == (listed[phrase].ne, listed[phrase].me)
+        if fate.reason == "beaten":
+            assert fate.rival in seen
+
+
+def test_why_is_my_phrase_missing():
+    fate = senta.extract(split("old town hall /" * 3)).explain("Town Hall")
+    assert (fate.count, fate.me, fate.rival) == (3, pytest.approx(1 / 3), "old town hall")
+    assert "beaten by 'old town hall' (count 3), with ME 0.3333" in str(fate)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "options", "reason"),
+    [
+        ("a z", {}, "too rare"),
+        ("a b", {"min_count": 3}, "too rare"),
+        ("a b", {"stopwords": ["b"]}, "filtered"),
+        ("a _ c", {"max_gap": 0}, "outside the window"),
+        ("a _ _ _ _ _ _ _ _ _ _ _ l", {}, "outside the window"),
+        ("a b c", {"max_size": 2}, "too long"),
+    ],
+)
+def test_reasons(phrase, options, reason):
+    units = senta.extract(split("a b c d e f g h i j k , l /" * 2), **options)
+    assert units.explain(phrase).reason == reason
+
+
+def test_a_phrase_needs_two_words():
+    with pytest.raises(senta.ParameterError, match="phrase must have 2"):
+        senta.extract([["a"]]).explain("a _")
+
+
+def test_examples_name_their_document_and_sentence():
+    units = senta.extract(["Dry dock. DRY  dock.", "Wet sand.", "Dry dock."])
+    assert [(u.count, u.documents) for u in units] == [(3, 2)]
+    assert sorted(map(str, units.examples("dry dock"))) == [
+        "text 1, sentence 1: [Dry] [dock].",
+        "text 1, sentence 2: [DRY] [dock].",
+        "text 3, sentence 1: [Dry] [dock].",
+    ]
+
+
+def test_clear_sentences_come_first_and_long_ones_are_clipped():
+    clear = "The thief cried, “Stop, thief!” and ran."
+    units = senta.extract(["word " * 99 + "stop, thief " + "more " * 99, "STOP, THIEF", clear])
+    assert "stop _ thief" in counts(units)
+    first, _, last = units.examples("stop , thief")
+    assert first.text.startswith("The thief cried, “Stop, thief!”")
+    assert [first.text[a:b] for a, b in first.marks] == ["Stop", "thief"]
+    assert last.text == "… " + "word " * 25 + "stop, thief " + "more " * 25 + "…"
+    assert last.parts[1::2] == ["stop", "thief"]

@@ -1,0 +1,130 @@
+"""The memory budget, spilling, container limits and the thread runner."""
+
+import errno
+import os
+import sys
+import weakref
+
+import numpy as np
+import psutil
+import pytest
+from support import counts, written, zipf_corpus
+
+import senta
+from senta.runtime import limits, memory
+from senta.runtime.runners import Threads
+
+
+@pytest.fixture
+def spills(monkeypatch):
+    """Make budgets count from zero, and record what is spilled."""
+    sizes, write = [], memory.Store._write
+    monkeypatch.setattr(memory, "resident_memory", lambda: 0)
+    monkeypatch.setattr(memory, "_SPILL_FILE_BYTES", 1 << 20)
+    monkeypatch.setattr(memory.Store, "_write", lambda s, a: sizes.append(a.nbytes) or write(s, a))
+    return sizes
+
+
+@pytest.fixture(scope="module")
+def repeated():
+    return senta.read(zipf_corpus(6000) * 2)
+
+
+def open_in(folder):
+    assert not os.listdir(folder)
+    fds = (
+        [f"/proc/self/fd/{fd}" for fd in os.listdir("/proc/self/fd")]
+        if sys.platform == "linux"
+        else []
+    )
+    return [fd for fd in fds if os.path.exists(fd) and os.readlink(fd).startswith(str(folder))]
+
+
+def test_spilling_changes_nothing_and_leaves_nothing(repeated, spills, many_tasks, tmp_path):
+    expected = written(senta.extract(repeated))
+    assert not spills
+    for threads in (1, 3):
+        units = senta.extract(repeated, memory="6MB", work_dir=tmp_path, threads=threads)
+        assert written(units) == expected
+    assert sum(spills) > 20e6
+    assert not open_in(tmp_path)
+
+
+def test_nothing_is_pruned_under_a_small_budget(spills):
+    words = [f"w{i}" for i in range(1_000_000)]
+    pair = ["rare", "pair"]
+    corpus = [pair + words[:500_000], pair + words[500_000:] + pair]
+    assert counts(senta.extract(corpus, memory="30MB")) == {"rare pair": 3}
+
+
+def test_a_full_disk_is_explained(repeated, spills, monkeypatch, tmp_path):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(memory.tempfile, "TemporaryFile", full)
+    with pytest.raises(
+        senta.ResourceError, match=r"is full; this run needs over \d+ MB.*--work-dir"
+    ):
+        senta.extract(repeated, memory="6MB", work_dir=tmp_path)
+
+
+def test_too_small_a_budget_says_what_is_needed(repeated):
+    with pytest.raises(
+        senta.ResourceError, match=r"needs a memory budget of about [\d,]+ MB, but it is 1 MB"
+    ):
+        senta.extract(repeated, memory="1MB")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+def test_the_real_peak_stays_within_the_budget(file):
+    path = file("twice.tok", "\n".join(map(" ".join, zipf_corpus(50_000) * 2)))
+    code = (
+        "import senta, sys; senta.extract(sys.argv[1], memory=sys.argv[2]);"
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    )
+
+    def peak(budget):
+        with psutil.Popen([sys.executable, "-c", code, path, budget], stdout=-1) as child:
+            return 1024 * int(child.stdout.read())
+
+    assert peak("150MB") < 150e6 < peak("4GB")
+
+
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [("4GB", 4e9), ("1.5 gib", 1.5 * 2**30), ("800M", 8e8), (123, 123), (4e9, 4e9)],
+)
+def test_sizes(text, size):
+    assert memory.parse_size(text) == size
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        {"proc/self/cgroup": "0::/job/step\n", "sys/fs/cgroup/job/memory.max": "5000\n",
+         "sys/fs/cgroup/job/step/memory.max": "max\n", "sys/fs/cgroup/cpu.max": "50000 100000\n"},
+        {"proc/self/cgroup": "4:memory:/a\n2:cpu,cpuacct:/a\n",
+         "sys/fs/cgroup/memory/memory.limit_in_bytes": "5000\n",
+         "sys/fs/cgroup/cpu/a/cpu.cfs_quota_us": "100000\n",
+         "sys/fs/cgroup/cpu/cpu.cfs_quota_us": "-1\n"},
+    ],
+)  # fmt: skip
+def test_container_limits_set_the_defaults(file, tmp_path, monkeypatch, layout):
+    for name, content in layout.items():
+        file(name, content)
+    monkeypatch.setattr(limits, "_ROOT", tmp_path)
+    assert (limits.usable_memory(), limits.usable_cpus()) == (5000, 1)
+    assert memory.Store().budget < 5000
+
+
+def test_threads_pass_results_and_errors_on_and_drop_what_was_read():
+    threads = Threads(2)
+    array = threads.submit(np.ones, 3)
+    alive = weakref.ref(threads.result(array))
+    total = threads.submit(lambda arrays: float(np.sum(arrays)), [array, array])
+    del array
+    assert threads.result(total) == 6
+    assert alive() is None
+    with pytest.raises(ZeroDivisionError):
+        threads.result(threads.submit(abs, threads.submit(divmod, 1, 0)))
+    threads.close()

@@ -1,0 +1,246 @@
+"""Both verb methods against their oracles, profiles, and lexicons."""
+
+import random
+from collections import Counter, defaultdict
+
+import oracle
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import conllu, counts, optional, tagged, written
+
+import senta
+from senta.verbs import clause
+
+# What each token is to the clause method: (verb, partner), or None at a boundary.
+ROLES = {
+    "goes:go:VERB:VerbForm=Fin": ("go", None),
+    "gave:give:VERB:VerbForm=Fin": ("give", None),
+    "seeing:see:VERB:VerbForm=Ger": ("see", "seeing"),
+    "up::ADP": (None, "up"),
+    "out::ADV": (None, "out"),
+    "way::NOUN": (None, "way"),
+    "it::PRON": (None, None),
+    "and::CCONJ": None,
+    ",": None,
+}
+verb_corpora = st.lists(
+    st.lists(st.sampled_from([*ROLES, *list(ROLES)[:6]]), min_size=1, max_size=13),
+    min_size=1,
+    max_size=8,
+)
+
+
+def read(corpus):
+    return tagged(" / ".join(map(" ".join, corpus)))
+
+
+@given(verb_corpora, st.integers(1, 3), st.integers(2, 3))
+def test_clause_equals_its_oracle(corpus, min_count, max_size):
+    expected = oracle.clause([[ROLES[t] for t in s] for s in corpus], min_count, max_size)
+    units = senta.extract_verbs(read(corpus), min_count=min_count, max_size=max_size)
+    assert len(units) == len(expected)
+    assert {(u.words[0], frozenset(u.words[1:])): (u.count, u.ne) for u in units} == expected
+    for unit in units:
+        assert 0 < unit.ne <= 1
+        assert len(units.examples(unit.phrase, 1000)) == unit.count
+
+
+@given(verb_corpora, st.permutations(["up", "out", "way", "seeing"]), st.integers(1, 2))
+def test_clause_explanations_agree_with_the_list(corpus, partners, size):
+    units = senta.extract_verbs(read(corpus * 2))
+    listed = {(u.words[0], frozenset(u.words[1:])): u for u in units}
+    fate = units.explain(" ".join(["go", *partners[:size]]))
+    unit = listed.get(("go", frozenset(partners[:size])))
+    assert fate.elected == (unit is not None)
+    if unit:
+        assert (fate.count, fate.ne, fate.me) == (unit.count, unit.ne, pytest.approx(unit.me))
+    elif fate.reason == "beaten" and size == 1:
+        assert fate.rival in counts(units)
+
+
+@given(verb_corpora, st.sets(st.integers(0, 3), min_size=1), st.integers(2, 4))
+def test_senva_equals_the_oracle(corpus, distances, max_size):
+    verbs = {"go", "give", "see"}
+    keys = [
+        [(ROLES[t] or (None, None))[0] or (ROLES[t] or (None, None))[1] or "," for t in s]
+        for s in corpus * 2
+    ]
+    layouts, found_at = {}, defaultdict(set)
+    for distance in distances:
+        elected = oracle.senta(keys, 10, distance, max_size, passes=lambda gram: verbs & set(gram))
+        layouts |= elected
+        for gram in elected:
+            found_at[tuple(sorted(filter(None, gram)))].add(distance)
+    totals = Counter()
+    for gram, (count, _) in layouts.items():
+        totals[tuple(sorted(filter(None, gram)))] += count
+    units = senta.extract_verbs(
+        read(corpus * 2), method="senva", distances=distances, max_size=max_size
+    )
+    assert len(units) == len(totals)
+    assert {tuple(sorted(u.words)): (u.count, set(u.distances)) for u in units} == {
+        bag: (totals[bag], found_at[bag]) for bag in totals
+    }
+    assert all(unit.words[0] in verbs and unit.documents == 1 for unit in units)
+
+
+@pytest.mark.parametrize("method", ["clause", "senva"])
+def test_threads_and_task_sizes_change_nothing(many_tasks, monkeypatch, method):
+    rng = random.Random(0)
+    tokens = [*ROLES, *(f"n{i}" for i in range(30)), *(f"v{i}::VERB" for i in range(9))]
+    corpus = read([rng.choices(tokens, k=9) for _ in range(5000)])
+    expected = written(senta.extract_verbs(corpus, method=method, threads=1))
+    monkeypatch.setattr(clause, "_TASK_TOKENS", 1)
+    assert written(senta.extract_verbs(corpus, method=method, threads=5)) == expected
+
+
+@pytest.mark.parametrize("method", ["clause", "senva"])
+def test_citation_order(method):
+    text = (
+        "Ta::PRON võeti:võtma:VERB vahi alla::ADP . / Politsei võttis:võtma:VERB vahi alla::ADP ."
+    )
+    assert counts(senta.extract_verbs(tagged(text), language="et", method=method)) == {
+        "vahi alla võtma": 2
+    }
+    text = "She::PRON gave:give:VERB up::ADP . / They::PRON gave:give:VERB up::ADP ."
+    assert counts(senta.extract_verbs(tagged(text), language="en", method=method)) == {"give up": 2}
+
+
+def test_a_longer_expression_replaces_a_shorter_only_with_most_of_its_uses():
+    def found(longer, shorter):
+        text = "pay::VERB off::ADP debt /" * longer + "pay::VERB off::ADP /" * shorter
+        return counts(senta.extract_verbs(tagged(text + "pay::VERB debt /" * shorter)))
+
+    assert found(7, 3) == {"pay off debt": 7}
+    assert found(4, 2) == {"pay off": 6, "pay debt": 6}
+
+
+def test_estonian_negators_lemma_marks_and_olema():
+    text = (
+        "Ära:ära:AUX ise_loomusta:ise_loomustama:VERB ära::ADV / on:olema:AUX ka::ADV vaja::ADV /"
+    )
+    found = counts(senta.extract_verbs(tagged(text * 2), language="et"))
+    assert found == {"ära iseloomustama": 2, "vaja olema": 2}
+
+
+def test_partners_and_reflexives():
+    corpus = tagged("se::PRON:Reflex=Yes lo::PRON va:ir:VERB / va:ir:VERB a::ADP /" * 2)
+    assert counts(senta.extract_verbs(corpus)) == {"ir se": 2, "ir a": 2}
+    assert counts(senta.extract_verbs(corpus, partners={"adp"})) == {"ir a": 2}
+
+
+def test_explanations():
+    text = "it::PRON pays:pay:VERB off::ADP debt /" * 3 + "pay::VERB back::ADV"
+    units = senta.extract_verbs(tagged(text))
+    fates = {p: units.explain(p) for p in ("pay off", "pay back", "pay it", "debt off", "pay zz")}
+    assert [fate.reason for fate in fates.values()] == [
+        "beaten",
+        "too rare",
+        "filtered",
+        "filtered",
+        "too rare",
+    ]
+    assert fates["pay off"].rival == "pay off debt"
+    by_senva = senta.extract_verbs(tagged(text), method="senva")
+    assert by_senva.explain("pay off debt").elected
+    assert "distance 3, as 'pay off': beaten by 'pay off debt'" in str(by_senva.explain("pay off"))
+
+
+def test_a_profile_can_be_overridden(file):
+    corpus = tagged("go::VERB up::ADP Down::ADP /" * 2, language="en")
+    profile = file(
+        "my.toml", 'verb_position = "last"\nignored_adverbs = ["Down"]\n[weights]\nbias = 7'
+    )
+    assert [(u.phrase, u.score) for u in senta.extract_verbs(corpus, profile=profile)] == [
+        ("up go", 7)
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "verbs = 1",
+        "pronouns = 1",
+        'verb_position = "x"',
+        "weights = 'zz'",
+        "[weights]\nzz = 1",
+        "= =",
+    ],
+)
+def test_a_wrong_profile_is_named(file, content):
+    with pytest.raises(senta.InputError, match=r"my\.toml"):
+        senta.extract_verbs([], profile=file("my.toml", content))
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("method", "x"),
+        ("distances", [5]),
+        ("distances", []),
+        ("max_size", 4),
+        ("partners", ["NN"]),
+        ("partners", []),
+    ],
+)
+def test_a_wrong_parameter_is_named(name, value):
+    with pytest.raises(senta.ParameterError, match=f"^{name}"):
+        senta.extract_verbs([], **{name: value})
+
+
+def test_untagged_input_says_what_to_pass(file):
+    with pytest.raises(senta.InputError, match=r"--language et.*--tagger"):
+        senta.extract_verbs(["She gave up."], language="en")
+    with pytest.raises(senta.InputError, match=r"README\.md has no part-of-speech tags"):
+        senta.extract_verbs([file("a.conllu", conllu("go::VERB")), file("README.md", "Hello")])
+
+
+@pytest.mark.parametrize("method", ["clause", "senva"])
+@pytest.mark.parametrize("text", ["", "a b / a b", "go::VERB"])
+def test_nothing_to_find(method, text):
+    units = senta.extract_verbs(tagged(text), method=method, lexicon=["go up"])
+    assert written(units).startswith(b"phrase\tcount")
+    assert (len(units), units.unused()) == (0, ["go up"])
+
+
+def test_a_small_lexicon_marks_rows_and_keeps_the_weights(file):
+    corpus = tagged(
+        "go::VERB up::ADP / go::VERB out::ADP / go::VERB õue /" * 2
+        + "go::VERB one::NUM 's::PART way"
+    )
+    lexicon = file(
+        "my.csv",
+        "phrase;note\r\nUP  go;x\r\ngo o\u0303ue;rejected\r\ngo mad;\r\ngo one 's way;\r\n",
+        "utf-16",
+    )
+    units = senta.extract_verbs(corpus, lexicon=lexicon)
+    assert {u.phrase: (u.known, u.rejected) for u in units} == {
+        "go up": (True, False), "go out": (False, False), "go õue": (False, True),
+    }  # fmt: skip
+    plain = {u.phrase: u.score for u in senta.extract_verbs(corpus)}
+    assert [u.score for u in units[:2]] == [plain[u.phrase] for u in units[:2]]
+    assert "keeps the shipped weights" in units.notes[0]
+    assert units.unused() == ["go mad"]
+
+
+def test_the_ranking_learns_from_accepted_and_from_rejected_rows():
+    optional("sklearn")
+    kinds = ("aa::ADV", "bb::ADV", "cc::ADV")
+    corpus = tagged("".join(f"v{i}::VERB {kind} /" * 2 for i in range(60) for kind in kinds))
+    accepted = [f"v{i} cc" for i in range(30)]
+
+    def scores(lexicon):
+        return {u.phrase: u.score for u in senta.extract_verbs(corpus, lexicon=lexicon)}
+
+    assert scores(None)["v59 cc"] == scores(None)["v59 aa"]
+    assert scores(accepted)["v59 cc"] > scores(accepted)["v59 aa"] == scores(accepted)["v59 bb"]
+    both = scores([*accepted, *(f"v{i} aa\trejected" for i in range(30))])
+    assert both["v59 cc"] > both["v59 bb"] > both["v59 aa"] > both["v0 aa"]
+
+
+def test_evaluate():
+    gold = {"a b": 5, "c d": 2, "e f": 1, "g h": 0, "i j": 9}
+    figures = senta.evaluate(["b a", "x y", "g h", "e f", "a b", "C D"], gold)
+    assert (figures["rows"], figures["precision"], figures["recall"]) == (4, 3 / 4, 2 / 3)
+    assert figures["ap"] == pytest.approx((1 + 3 / 4) / 3)
