@@ -1,0 +1,166 @@
+"""senta beside its peers, on two threads. In each group, compare the rows.
+
+usage: pytest bench --benchmark-columns=min,median,rounds --benchmark-time-unit=s
+"""
+
+import re
+import subprocess
+from itertools import islice, pairwise
+
+import peers
+import pytest
+from common import CACHE, DATA, SENTA, plain
+
+import senta
+
+pytestmark = [
+    pytest.mark.skipif(not DATA.exists(), reason="set SENTA_DATA to the folder of corpora"),
+    pytest.mark.timeout(0),
+]
+OUTPUT = CACHE / "output.tsv"
+
+
+@pytest.fixture
+def timed(benchmark, request):
+    """The test's name up to `__` is its group."""
+
+    def run(function, *arguments, rounds=5, **options):
+        benchmark.group = request.node.name.removeprefix("test_").partition("__")[0]
+        return benchmark.pedantic(function, arguments, options, rounds=rounds)
+
+    return run
+
+
+def command(*arguments):
+    subprocess.run([*SENTA, *map(str, arguments), "--threads=2"], check=True, capture_output=True)
+
+
+@pytest.fixture(scope="module")
+def english():
+    return plain("en_11m.tok.txt")
+
+
+@pytest.fixture(scope="module")
+def treebank():
+    return plain("verbs/et_edt.conllu")
+
+
+@pytest.mark.parametrize("threads", [2, 1])
+def test_engine__senta(timed, english, threads):
+    units = timed(senta.extract, senta.read(english), min_count=2, threads=threads)
+    assert len(units) == 1_579_072
+
+
+def test_engine__polars(timed, english):
+    assert timed(peers.polars_count, peers.polars_frame(senta.read(english)), rounds=1) > 1e7
+
+
+def test_file_to_list__senta_python(timed, english):
+    timed(lambda: senta.extract(english, min_count=5, threads=2).write(OUTPUT))
+    assert OUTPUT.read_bytes().count(b"\n") == 1 + 491_720
+
+
+def test_file_to_list__senta_cli(timed, english):
+    timed(command, "extract", english, "--min-count=5", "-o", OUTPUT)
+    assert OUTPUT.read_bytes().count(b"\n") == 1 + 491_720
+
+
+def test_file_to_list__gensim(timed, english):
+    assert timed(peers.gensim_phrases, english, rounds=3).vocab
+
+
+@pytest.fixture(scope="module")
+def head(english):
+    with english.open("rb") as file:
+        (CACHE / "head.tok").write_bytes(b"".join(islice(file, 10_000)))
+    return CACHE / "head.tok"
+
+
+def test_slice__senta(timed, head):
+    assert len(timed(senta.extract, head, threads=2)) > 1000
+
+
+def test_slice__colibri(timed, head):
+    pytest.importorskip("colibricore")
+    assert timed(peers.colibri_count, head, rounds=1) > 1000
+
+
+def test_raw_text__senta(timed):
+    assert len(timed(senta.read, DATA / "en_novels/a", threads=2)) > 1e7
+
+
+def test_treebank__senta_read_conllu(timed, treebank):
+    assert len(timed(senta.read, treebank, threads=2, rounds=15)) == 437_788
+
+
+def test_treebank__senta_read_vertical(timed, treebank):
+    rows = re.sub(r"(?m)^#.*\n", "", treebank.read_text("utf-8")).replace("\n\n", "\n</s>\n<s>\n")
+    (path := CACHE / "et_edt.vert").write_text(
+        "<s>\n" + re.sub(r"(?m)^\d+\..*\n", "", rows), "utf-8"
+    )
+    corpus = timed(senta.read, path, columns="ref,word,lemma,upos,xpos,feats", threads=2, rounds=15)
+    assert len(corpus) == 437_788
+
+
+def test_treebank__senta_verbs_python(timed, treebank):
+    timed(lambda: senta.extract_verbs(treebank, language="et", threads=2).write(OUTPUT))
+    assert b"\naru saama\t" in OUTPUT.read_bytes()
+
+
+def test_treebank__senta_verbs_cli(timed, treebank):
+    timed(command, "verbs", treebank, "--language=et", "-o", OUTPUT)
+    assert b"\naru saama\t" in OUTPUT.read_bytes()
+
+
+def test_treebank__conllu_parse(timed, treebank):
+    assert timed(peers.conllu_parse, treebank, rounds=3) >= 437_788
+
+
+def test_raw_estonian__senta_cli(timed):
+    timed(command, "verbs", plain("et_fiction.txt"), "--language=et", "-o", OUTPUT, rounds=1)
+    assert b"\naru saama\t" in OUTPUT.read_bytes()
+
+
+def test_raw_estonian__vabamorf_loop(timed):
+    corpus = senta.read(plain("et_fiction.txt"))
+    forms = corpus.forms.take(corpus.tokens).tolist()
+    sentences = [forms[a:b] for a, b in pairwise(corpus.sentence_starts.tolist())]
+    assert timed(peers.vabamorf_loop, sentences, rounds=1) == len(corpus)
+
+
+@pytest.fixture(scope="module")
+def joiners(english):
+    """Each program's own default list for the corpus."""
+    senta.extract(english).save(CACHE / "english.units")
+    return senta.load(CACHE / "english.units"), peers.gensim_phrases(english).freeze()
+
+
+@pytest.fixture(scope="module")
+def token_lists(english):
+    with english.open(encoding="utf-8") as file:
+        return [line.split() for line in islice(file, 100_000)]
+
+
+def test_join_lists__senta(timed, joiners, token_lists):
+    assert timed(lambda: sum(len(joiners[0].annotate(tokens)) for tokens in token_lists))
+
+
+def test_join_lists__gensim(timed, joiners, token_lists):
+    assert timed(lambda: sum(len(joiners[1][tokens]) for tokens in token_lists))
+
+
+def test_join_file__senta_python(timed, joiners, english):
+    timed(
+        lambda: senta.load(CACHE / "english.units").write_annotated(english, CACHE / "joined.txt")
+    )
+    assert b"_" in (CACHE / "joined.txt").read_bytes()
+
+
+def test_join_file__senta_cli(timed, joiners, english):
+    timed(command, "annotate", CACHE / "english.units", english, "-o", CACHE / "joined.txt")
+    assert b"_" in (CACHE / "joined.txt").read_bytes()
+
+
+def test_join_file__gensim(timed, joiners, english):
+    timed(peers.gensim_join, joiners[1], english, CACHE / "joined.txt", rounds=3)
+    assert b"_" in (CACHE / "joined.txt").read_bytes()
