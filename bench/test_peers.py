@@ -17,7 +17,7 @@ pytestmark = [
     pytest.mark.skipif(not DATA.exists(), reason="set SENTA_DATA to the folder of corpora"),
     pytest.mark.timeout(0),
 ]
-OUTPUT = CACHE / "output.tsv"
+OUTPUT, JOINED = CACHE / "output.tsv", CACHE / "joined.txt"
 
 
 @pytest.fixture
@@ -129,10 +129,17 @@ def test_raw_estonian__vabamorf_loop(timed):
 
 
 @pytest.fixture(scope="module")
-def joiners(english):
-    """Each program's own default list for the corpus."""
-    senta.extract(english).save(CACHE / "english.units")
-    return senta.load(CACHE / "english.units"), peers.gensim_phrases(english).freeze()
+def frozen(english):
+    return peers.gensim_phrases(english).freeze()
+
+
+@pytest.fixture(scope="module", params=["as many as gensim", "all"])
+def saved(request, english, frozen):
+    """The whole default list has sixteen times as many contiguous units as gensim finds."""
+    everything = request.param == "all"
+    options = {} if everything else {"max_gap": 0, "top": len(frozen.phrasegrams)}
+    senta.extract(english, **options).save(CACHE / "english.units")
+    return CACHE / "english.units"
 
 
 @pytest.fixture(scope="module")
@@ -141,26 +148,25 @@ def token_lists(english):
         return [line.split() for line in islice(file, 100_000)]
 
 
-def test_join_lists__senta(timed, joiners, token_lists):
-    assert timed(lambda: sum(len(joiners[0].annotate(tokens)) for tokens in token_lists))
+def test_join_lists__senta(timed, saved, token_lists):
+    units = senta.load(saved)
+    assert timed(lambda: sum(len(units.annotate(tokens)) for tokens in token_lists))
 
 
-def test_join_lists__gensim(timed, joiners, token_lists):
-    assert timed(lambda: sum(len(joiners[1][tokens]) for tokens in token_lists))
+def test_join_lists__gensim(timed, frozen, token_lists):
+    assert timed(lambda: sum(len(frozen[tokens]) for tokens in token_lists))
 
 
-def test_join_file__senta_python(timed, joiners, english):
-    timed(
-        lambda: senta.load(CACHE / "english.units").write_annotated(english, CACHE / "joined.txt")
-    )
-    assert b"_" in (CACHE / "joined.txt").read_bytes()
+def test_join_file__senta_python(timed, saved, english):
+    timed(lambda: senta.load(saved).write_annotated(english, JOINED, threads=2))
+    assert b"_" in JOINED.read_bytes()
 
 
-def test_join_file__senta_cli(timed, joiners, english):
-    timed(command, "annotate", CACHE / "english.units", english, "-o", CACHE / "joined.txt")
-    assert b"_" in (CACHE / "joined.txt").read_bytes()
+def test_join_file__senta_cli(timed, saved, english):
+    timed(command, "annotate", saved, english, "-o", JOINED)
+    assert b"_" in JOINED.read_bytes()
 
 
-def test_join_file__gensim(timed, joiners, english):
-    timed(peers.gensim_join, joiners[1], english, CACHE / "joined.txt", rounds=3)
-    assert b"_" in (CACHE / "joined.txt").read_bytes()
+def test_join_file__gensim(timed, frozen, english):
+    timed(peers.gensim_join, frozen, english, JOINED, rounds=3)
+    assert b"_" in JOINED.read_bytes()

@@ -5,33 +5,24 @@
 'dry dock'
 """
 
-from senta.corpus.corpus import Corpus
-from senta.engine.explain import Explanation
-from senta.errors import InputError, MissingExtraError, ParameterError, ResourceError, SentaError
-from senta.evaluation import evaluate
-from senta.extraction import extract, extract_verbs, index, load, read
-from senta.results.annotator import Span
-from senta.results.examples import Example
-from senta.results.units import Unit, Units
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from senta.api import *  # noqa: F403
 
 __version__ = "0.1.0"
 
-__all__ = [
-    "Corpus",
-    "Example",
-    "Explanation",
-    "InputError",
-    "MissingExtraError",
-    "ParameterError",
-    "ResourceError",
-    "SentaError",
-    "Span",
-    "Unit",
-    "Units",
-    "evaluate",
-    "extract",
-    "extract_verbs",
-    "index",
-    "load",
-    "read",
-]
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """The library loads on first use, so that `senta --help` does not wait for numpy."""
+        from importlib import import_module
+
+        api = import_module("senta.api")
+        if name not in ("__all__", *api.__all__):
+            raise AttributeError(f"module 'senta' has no attribute {name!r}")
+        globals()[name] = getattr(api, name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*__getattr__("__all__"), "__version__"]

@@ -1,6 +1,7 @@
-"""The errors that users can cause, and the checks that raise them."""
+"""The errors that users can cause, the checks that raise them, and safe message text."""
 
 import importlib
+import re
 from collections.abc import Collection
 from numbers import Integral
 from types import ModuleType
@@ -24,6 +25,11 @@ class ResourceError(SentaError):
 
 class MissingExtraError(SentaError, ImportError):
     """An optional library is not installed."""
+
+
+def printable(text: str) -> str:
+    """Control characters in corpus text and file names must not reach a terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", text)
 
 
 def check_integer(name: str, value: object, low: int, high: int | None = None) -> int:

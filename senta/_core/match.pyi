@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import final
 
 from senta._core.layout import Array, Ids
@@ -10,10 +10,8 @@ class Matcher:
     def find_pooled(
         self, text: Ids, sentence_starts: Ids, overlap: bool, roles: Array, limit: int
     ) -> Array: ...
-    def join(
-        self,
-        tokens: list[str],
-        known: dict[str, int],
-        look_up: Callable[[str], int],
-        delimiter: str,
-    ) -> list[str]: ...
+
+@final
+class Joiner:
+    def __init__(self, matcher: Matcher, look_up: Callable[[str], int]) -> None: ...
+    def join(self, sentence: Iterable[str], delimiter: str) -> list[str]: ...

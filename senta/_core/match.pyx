@@ -7,6 +7,9 @@ numbered best first; where two want the same token, the better takes it.
 import numpy as np
 
 cimport cython
+from cpython.object cimport PyObject
+from cpython.sequence cimport PySequence_Fast_ITEMS
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, qsort
 from libc.string cimport memcpy, memset
@@ -15,7 +18,7 @@ from senta._core.links cimport MAX_PARTNERS, Clauses, Role, partners_of, role_at
 from senta._core.types cimport (
     GOLDEN, MAX_OFFSET, MAX_WORDS, TOP_BIT, lowest_bit, offsets_of, position_t, shape_t, word_t,
 )
-from senta._core.vocabulary cimport resized
+from senta._core.vocabulary cimport Vocabulary, resized
 
 from senta._core.layout import MATCH
 
@@ -35,15 +38,15 @@ cdef class _Matches:
     """The matches of one call, so that threads can share a matcher."""
 
     cdef Match* items
-    cdef uint8_t* taken
-    cdef Py_ssize_t size, room, taken_room
+    cdef Match* owners
+    cdef Py_ssize_t size, room, owner_room
 
     def __dealloc__(self):
         free(self.items)
-        free(self.taken)
+        free(self.owners)
 
     cdef inline int add(self, uint32_t unit, Py_ssize_t start, uint32_t members) except -1 nogil:
-        if self.size == self.room:
+        if self.size + 1 >= self.room:
             self.items = <Match*>resized(self.items, (2 * self.room + 32) * sizeof(Match))
             self.room = 2 * self.room + 32
         self.items[self.size] = Match(unit, <position_t>start, members)
@@ -51,30 +54,33 @@ cdef class _Matches:
         return 0
 
     cdef int keep_best(self, Py_ssize_t first, Py_ssize_t start, Py_ssize_t stop) except -1 nogil:
-        """Of the matches from `first` on, all within [start, stop), drop those that overlap."""
+        """Of the matches from `first` on, all within [start, stop), drop those that overlap a
+        better one, and leave the rest in text order."""
         cdef Py_ssize_t i, kept = first
         cdef uint32_t bits
-        cdef uint8_t* taken
+        cdef Match* owners  # By token: the match that starts there, or members == 1 if taken.
         if self.size - first < 2:
             return 0
-        if stop - start > self.taken_room:
-            self.taken = <uint8_t*>resized(self.taken, 2 * (stop - start))
-            self.taken_room = 2 * (stop - start)
-        memset(self.taken, 0, stop - start)
+        if stop - start > self.owner_room:
+            self.owners = <Match*>resized(self.owners, 2 * (stop - start) * sizeof(Match))
+            self.owner_room = 2 * (stop - start)
+        memset(self.owners, 0, (stop - start) * sizeof(Match))
         _sort(self.items + first, self.size - first)
         for i in range(first, self.size):
-            taken = self.taken + (self.items[i].start - start)
+            owners = self.owners + (self.items[i].start - start)
             bits = self.items[i].members
-            while bits and not taken[lowest_bit(bits)]:
+            while bits and not owners[lowest_bit(bits)].members:
                 bits &= bits - 1
             if bits:
                 continue
             bits = self.items[i].members
             while bits:
-                taken[lowest_bit(bits)] = 1
+                owners[lowest_bit(bits)].members = 1
                 bits &= bits - 1
-            self.items[kept] = self.items[i]
-            kept += 1
+            owners[0] = self.items[i]
+        for i in range(stop - start):  # `add` leaves room for one more.
+            self.items[kept] = self.owners[i]
+            kept += self.owners[i].members > 1
         self.size = kept
         return 0
 
@@ -120,9 +126,9 @@ cdef class Matcher:
 
     def __init__(self, const word_t[:, :] words, const shape_t[:] shapes, Py_ssize_t vocabulary):
         cdef int64_t edges = np.bitwise_count(shapes).sum(dtype=np.int64) - shapes.shape[0]
-        if 2 * edges + vocabulary >= 1 << 28:
+        if 3 * edges + vocabulary >= 1 << 28:
             raise OverflowError("too many units to match at once")
-        self.nodes = np.zeros(2 * edges + 1, [("key", "u8"), ("unit", "u4"), ("steps", "u4")])
+        self.nodes = np.zeros(3 * edges + 2, [("key", "u8"), ("unit", "u4"), ("steps", "u4")])
         self.first_steps = np.zeros(vocabulary, np.uint32)
         cdef int offsets[MAX_WORDS]
         cdef Py_ssize_t i, at
@@ -182,37 +188,16 @@ cdef class Matcher:
                     matches.keep_best(first, sentence_starts[s], sentence_starts[s + 1])
         return matches.array()
 
-    def join(self, list tokens, dict known, look_up, str delimiter):
-        """One sentence with its matches joined. The units must be contiguous.
-
-        `known` maps spellings to words, and `look_up` gives the word of any other spelling.
-        """
-        cdef Py_ssize_t i, size, n = len(tokens)
-        cdef _Matches matches = _Matches.__new__(_Matches)
-        cdef word_t* words = <word_t*>resized(NULL, (n + 1) * sizeof(word_t))
-        try:
-            for i, token in enumerate(tokens[:n]):
-                word = known.get(token)
-                words[i] = look_up(token) if word is None else word
-            self.sentence(words, 0, n, False, matches)
-            memset(words, 0, n * sizeof(word_t))  # From here on: the size of the match at i.
-            for i in range(matches.size):
-                words[matches.items[i].start] = lowest_bit(~<uint64_t>matches.items[i].members)
-            joined, i = [], 0
-            while i < n:
-                size = words[i]
-                joined.append(delimiter.join(tokens[i:i + size]) if size else tokens[i])
-                i += size or 1
-            return joined
-        finally:
-            free(words)
-
     cdef inline Py_ssize_t root(self, word_t word) noexcept nogil:
         return self.nodes.shape[0] + word
 
+    cdef inline Py_ssize_t home(self, uint64_t key) noexcept nogil:
+        """Never the last slot, so the one after it can be read."""
+        return (key * GOLDEN >> 32) * (self.nodes.shape[0] - 1) >> 32
+
     cdef inline Py_ssize_t slot(self, uint64_t key) noexcept nogil:
         """The slot with this key, or the free one where it belongs."""
-        cdef Py_ssize_t at = (key * GOLDEN >> 32) * self.nodes.shape[0] >> 32
+        cdef Py_ssize_t at = self.home(key)
         while self.nodes[at].key != key and self.nodes[at].key:
             at = at + 1 if at + 1 < self.nodes.shape[0] else 0
         return at
@@ -220,11 +205,24 @@ cdef class Matcher:
     cdef inline int sentence(
         self, const word_t* text, Py_ssize_t start, Py_ssize_t stop, bint overlap, _Matches matches
     ) except -1 nogil:
-        cdef Py_ssize_t p, first = matches.size
+        cdef Py_ssize_t hopeful[65]
+        cdef Py_ssize_t block, i, n, p, first = matches.size
+        cdef const Node* node
+        cdef uint64_t key
         cdef word_t word
-        for p in range(start, stop - 1):
-            word = text[p] & ~TOP_BIT
-            if self.first_steps[word]:
+        for block in range(start, stop - 1, 64):
+            n = 0
+            for p in range(block, min(block + 64, stop - 1)):  # No branch, so cache misses overlap.
+                word = text[p] & ~TOP_BIT
+                key = _edge(self.root(word), 1, text[p + 1])
+                node = &self.nodes[self.home(key)]
+                hopeful[n] = p
+                n += (node[0].key == key) | (node[0].key != 0) & (node[1].key != 0) | (
+                    self.first_steps[word] > 2
+                )
+            for i in range(n):
+                p = hopeful[i]
+                word = text[p] & ~TOP_BIT
                 self.follow(text, p, p, stop, self.root(word), self.first_steps[word], 1, matches)
         return 0 if overlap else matches.keep_best(first, start, stop)
 
@@ -266,6 +264,67 @@ cdef class Matcher:
             if self.nodes[at].steps:
                 self.pool(clauses, verb, partners, n, at, longer, matches)
         return 0
+
+
+@cython.final
+cdef class Joiner:
+    """Joins contiguous units in lists of strings. `look_up` gives the word for a spelling."""
+
+    cdef Matcher matcher
+    cdef object look_up
+    cdef Vocabulary spellings
+    cdef word_t[::1] words  # By spelling.
+
+    def __init__(self, Matcher matcher not None, look_up):
+        self.matcher, self.look_up, self.spellings = matcher, look_up, Vocabulary()
+        self.words = np.empty(1024, np.uint32)
+
+    def join(self, sentence, str delimiter not None):
+        cdef list tokens = list(sentence)
+        cdef Py_ssize_t i, start, stop = 0, n = len(tokens)
+        cdef _Matches matches = _Matches.__new__(_Matches)
+        cdef word_t* words = <word_t*>resized(NULL, (n + 1) * sizeof(word_t))
+        try:
+            for i in range(n):
+                words[i] = self.word(tokens[i])
+            self.matcher.sentence(words, 0, n, False, matches)
+        finally:
+            free(words)
+        cdef Py_ssize_t filled = 0
+        cdef PyObject** items = PySequence_Fast_ITEMS(tokens)
+        for i in range(matches.size + 1):  # Swaps close the list up without touching the strings.
+            start = matches.items[i].start if i < matches.size else n
+            for stop in range(stop, start):
+                items[filled], items[stop] = items[stop], items[filled]
+                filled += 1
+            if i < matches.size:
+                stop = start + lowest_bit(~<uint64_t>matches.items[i].members)
+                if stop - start == 2:
+                    tokens[filled] = f"{<str>tokens[start]}{delimiter}{<str>tokens[start + 1]}"
+                else:
+                    tokens[filled] = delimiter.join(tokens[start:stop])
+                filled += 1
+        del tokens[filled:]
+        return tokens
+
+    cdef inline int64_t word(self, token) except -1:
+        cdef Py_ssize_t length
+        if not isinstance(token, str):
+            raise TypeError(f"a token must be a string, not {token!r}")
+        cdef const uint8_t* data = <const uint8_t*>PyUnicode_AsUTF8AndSize(token, &length)
+        cdef int64_t number = self.spellings.number(data, length, data + length)
+        if number >= 0:
+            return self.words[number]
+        # Other threads may run during these calls, so the spelling is entered only after them.
+        cdef word_t word = self.look_up(token)
+        cdef word_t[::1] larger
+        if self.spellings.size >= self.words.shape[0]:
+            larger = np.empty(2 * self.spellings.size, np.uint32)
+            if self.spellings.size >= self.words.shape[0]:
+                larger[:self.words.shape[0]] = self.words
+                self.words = larger
+        self.words[self.spellings.intern(data, length, data + length)] = word
+        return word
 
 
 cdef inline uint64_t _edge(Py_ssize_t node, int step, word_t word) noexcept nogil:

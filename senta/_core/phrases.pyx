@@ -59,7 +59,7 @@ def take_lines(
 ):
     """The given lines in order. `ends` gives each another last byte than the line feed."""
     cdef const char* text = lines
-    cdef Py_ssize_t i, n = 0
+    cdef Py_ssize_t i, start, size, n = 0, readable = len(lines)
     cdef bint replace = ends is not None
     if replace and ends.shape[0] != ids.shape[0]:
         raise ValueError("need an end for each id")
@@ -70,9 +70,16 @@ def take_lines(
             n += starts[ids[i] + 1] - starts[ids[i]]
     result = PyBytes_FromStringAndSize(NULL, n)
     cdef char* out = PyBytes_AS_STRING(result)
+    cdef char* end = out + n
     with nogil:
         for i in range(ids.shape[0]):
-            out = _put(out, text + starts[ids[i]], starts[ids[i] + 1] - starts[ids[i]])
+            start = starts[ids[i]]
+            size = starts[ids[i] + 1] - start
+            if size <= 16 and start + 16 <= readable and end - out >= 16:
+                memcpy(out, text + start, 16)  # One move, whose excess the next line overwrites.
+            else:
+                memcpy(out, text + start, size)
+            out += size
             if replace:
                 (out - 1)[0] = <char>ends[i]
     return result

@@ -16,6 +16,9 @@ cdef class Vocabulary:
     cdef Entry* entry(
         self, const uint8_t* string, Py_ssize_t length, uint64_t key
     ) noexcept nogil
+    cdef int64_t number(
+        self, const uint8_t* string, Py_ssize_t length, const uint8_t* limit
+    ) noexcept nogil
     cdef int64_t intern(
         self, const uint8_t* string, Py_ssize_t length, const uint8_t* limit
     ) except -1 nogil

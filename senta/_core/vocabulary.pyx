@@ -12,7 +12,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memchr, memcmp, memcpy
 
-from senta._core.types cimport GOLDEN, mix
+from senta._core.types cimport GOLDEN, mix, prefetch
 
 
 cdef void* resized(void* block, size_t size) except NULL nogil:
@@ -39,7 +39,14 @@ cdef inline uint64_t _key(
     if length and limit - string >= 8:
         memcpy(&key, string, 8)
         return key & (~<uint64_t>0 >> (64 - 8 * length))  # Little-endian.
-    memcpy(&key, string, length)
+    cdef uint32_t low, high
+    if length >= 4:  # Two overlapping loads, since a memcpy of unknown size is a slow call.
+        memcpy(&low, string, 4)
+        memcpy(&high, string + length - 4, 4)
+        return low | <uint64_t>high << (8 * (length - 4))
+    if length:
+        key = string[0] | string[length // 2] << (8 * (length // 2))
+        key |= string[length - 1] << (8 * (length - 1))
     return key
 
 
@@ -90,8 +97,12 @@ cdef class Vocabulary:
         cdef const uint8_t* data = lines
         cdef const uint8_t* limit = data + len(lines)
         cdef Py_ssize_t i
+        cdef uint64_t key
         with nogil:
             for i in range(ids.shape[0]):
+                if i + 8 < ids.shape[0]:
+                    key = _key(data + starts[i + 8], starts[i + 9] - starts[i + 8] - 1, limit)
+                    prefetch(self.entries + (_first_try(key) & (self.entry_room - 1)))
                 ids[i] = self.intern(data + starts[i], starts[i + 1] - starts[i] - 1, limit)
         return result
 
@@ -102,13 +113,10 @@ cdef class Vocabulary:
         cdef Py_ssize_t[::1] ids = result
         cdef const uint8_t* data = lines
         cdef const uint8_t* limit = data + len(lines)
-        cdef Py_ssize_t i, length
-        cdef uint64_t key
+        cdef Py_ssize_t i
         with nogil:
             for i in range(ids.shape[0]):
-                length = starts[i + 1] - starts[i] - 1
-                key = _key(data + starts[i], length, limit)
-                ids[i] = <Py_ssize_t>self.entry(data + starts[i], length, key).number - 1
+                ids[i] = self.number(data + starts[i], starts[i + 1] - starts[i] - 1, limit)
         return result
 
     cdef inline Entry* entry(
@@ -127,6 +135,11 @@ cdef class Vocabulary:
             if not entry.number:
                 return entry
             at += 1
+
+    cdef int64_t number(
+        self, const uint8_t* string, Py_ssize_t length, const uint8_t* limit
+    ) noexcept nogil:
+        return <int64_t>self.entry(string, length, _key(string, length, limit)).number - 1
 
     cdef int64_t intern(
         self, const uint8_t* string, Py_ssize_t length, const uint8_t* limit

@@ -1,5 +1,6 @@
 """The `senta` command: results to stdout, all else to stderr, and errors without a traceback."""
 
+import gc
 import io
 import logging
 import os
@@ -8,10 +9,8 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from senta.cli.commands import COMMANDS
 from senta.cli.options import parser
-from senta.errors import ParameterError, SentaError
-from senta.results.tables import printable
+from senta.errors import ParameterError, SentaError, printable
 
 _INTERRUPTED, _CLOSED_PIPE = 130, 141
 
@@ -20,6 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Returns the exit status: 2 for a wrong parameter, 1 for any other error."""
     options, start = vars(parser().parse_args(argv)), time.perf_counter()
     try:
+        from senta.cli.commands import COMMANDS  # Loads the library, which --help does not need.
+
         with _messages():
             summary = COMMANDS[options.pop("command")](options)
         sys.stdout.flush()
@@ -35,11 +36,14 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin on our cores.
+    gc.set_threshold(100_000)  # Few objects are made after the imports, and those all live on.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     status = main()
     if status in (_INTERRUPTED, _CLOSED_PIPE):
         os._exit(status)  # Neither waits for running kernels nor flushes into a closed pipe.
+    gc.freeze()
     sys.exit(status)
 
 

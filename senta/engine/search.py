@@ -129,7 +129,7 @@ def word_ranges(text: Text, parts: int, memory: int) -> list[WordRange]:
     ends = np.searchsorted(np.cumsum(work), work.sum() * done, "right") + 1
     heavy = int((work > share).sum())
     ranges = []
-    for first, stop in pairwise(np.unique([*range(1, heavy + 2), *ends, len(counts) + 1]).tolist()):
+    for first, stop in pairwise(sorted({*range(1, heavy + 2), *ends.tolist(), len(counts) + 1})):
         # A word that is more than a task's share is split by the offset of the second word.
         splits = min(int(work[first - 1] // share) + 1, 4) if first <= heavy else 1
         for split in range(splits):

@@ -18,6 +18,7 @@ from senta.reading.formats import HEAD_BYTES, Layout, format_by_name, layout_of
 
 _WRAPPED_AT_HYPHEN = re.compile(rb"-\n(?<=[\w\x80-\xff]-\n)(?=[\w\xc3-\xe1])")
 _ENTITIES = {b"&lt;": b"<", b"&gt;": b">", b"&quot;": b'"', b"&apos;": b"'", b"&amp;": b"&"}
+_ENTITY = re.compile(b"&(?:lt|gt|quot|apos|amp);")
 
 
 class Items(Enum):
@@ -104,9 +105,8 @@ def _scan(layout: Layout, parts: list[Part]) -> Piece:
         for part in parts:
             part.block.text()  # Raises, with the line.
         raise
-    if layout.format == "vertical" and b"&" in items:
-        for entity, character in _ENTITIES.items():
-            items = items.replace(entity, character)
+    if layout.format == "vertical":
+        items = _ENTITY.sub(lambda entity: _ENTITIES[entity[0]], items)
     kind = Items.TYPES if layout.marks_sentences else Items.RUNNING
     kind = Items.CHUNKS if layout.format == "text" else kind
     return Piece(kind, items, scanner.stream(), scanner.names, layout.language)

@@ -1,14 +1,15 @@
 """Find units in new text. Each token belongs to one unit at most: the one with the higher score."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from typing import Any
+from itertools import chain, pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 
 from senta._core.layout import Array, Ids
+from senta._core.match import Joiner
 from senta._core.phrases import take_lines
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Lines, normalise
@@ -19,9 +20,10 @@ from senta.reading.reader import ReadOptions, read_like
 from senta.results.finder import Finder
 from senta.results.found import Found
 from senta.runtime.resources import Resources
+from senta.runtime.runners import in_order
 
-_TOKENS_AT_A_TIME = 1 << 20
-_SPELLINGS_KEPT = 1 << 20
+T = TypeVar("T")
+_TOKENS_AT_A_TIME = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,11 @@ class Stretch:
     def joined(self, space: bytes, delimiter: str) -> bytes:
         """A line for each sentence. Only matches with no gap are joined."""
         ends = np.full(len(self.tokens), ord(space), np.uint8)
-        positions, members = self.matches["start"], self.matches["members"]
-        joins = np.where(members & (members + 1), 0, np.bitwise_count(members) - 1)
-        for k in range(joins.max(initial=0)):
-            ends[positions[joins > k] + k] = ord("\r")  # No token holds one.
+        positions, members = self.matches["start"].astype(np.intp), self.matches["members"]
+        joins = np.where(members & (members + 1), 0, members >> 1)
+        while len(left := np.flatnonzero(joins)):
+            ends[positions[left]] = ord("\r")  # No token holds one.
+            positions, joins = positions[left] + 1, joins[left] >> 1
         ends[self.starts[1:] - 1] = ord("\n")
         lines = take_lines(self.forms.data, self.forms.starts, self.tokens, ends)
         return lines.replace(b"\r", delimiter.encode())
@@ -73,7 +76,7 @@ class Annotator:
     def __init__(self, found: Found) -> None:
         if "rejected" in found.names:
             found = found.take(~found.rows["rejected"])
-        self._found, self._spellings = found, dict[str, int]()
+        self._found = found
         self.needs_tags = not isinstance(found.search, Search)
 
     @cached_property
@@ -88,51 +91,46 @@ class Annotator:
     def read(self, source: Any, options: ReadOptions, using: Resources) -> Corpus:
         return read_like(source, self._found.reading, options, using, self.needs_tags, same=False)
 
-    def join(self, tokens: list[str], delimiter: str) -> list[str]:
-        """One sentence, with no corpus built. Not for units that need tags."""
-        return self.contiguous.matcher.join(tokens, self._spellings, self._look_up, delimiter)
+    @cached_property
+    def joiner(self) -> Joiner:
+        """For one sentence at a time, with no corpus built. Not for units that need tags."""
+        finder, lowercase = self.contiguous, self._found.reading.lowercase
+        words = {word: n for n, word in enumerate(Lines(finder.vocabulary[0].lines()).tolist())}
+        return Joiner(finder.matcher, lambda token: words.get(normalise(token, lowercase), 0))
 
     def joined(self, corpus: Corpus, delimiter: str, using: Resources) -> Iterator[list[str]]:
-        for stretch in stretches(corpus, self.contiguous, using):
-            lines = Lines(stretch.joined(b"\t", delimiter)).tolist()
-            yield from (line.split("\t") for line in lines)
+        for lines in rendered(corpus, self.contiguous, using, lambda s: s.joined(b"\t", delimiter)):
+            yield from (line.split("\t") for line in Lines(lines).tolist())
 
     def spans(self, corpus: Corpus, using: Resources) -> Iterator[list[Span]]:
-        for stretch in stretches(corpus, self.every, using):
-            matches = stretch.matches
-            units = self.every.found.take(matches["unit"])
-            firsts = matches["start"] - stretch.starts[stretch.sentence_of_match]
-            columns = (units.phrases(), firsts, matches["members"], units.rows["score"])
-            spans = [
-                Span(phrase, tuple([first + k for k in offsets(members)]), score)
-                for phrase, first, members, score in zip(
-                    *(c.tolist() for c in columns), strict=True
-                )
-            ]
-            yield from (spans[a:b] for a, b in pairwise(stretch.bounds.tolist()))
+        return chain.from_iterable(rendered(corpus, self.every, using, self._spans))
 
-    def _look_up(self, token: str) -> int:
-        if not isinstance(token, str):
-            raise TypeError(f"a token must be a string, not {token!r}")
-        if len(self._spellings) > _SPELLINGS_KEPT:
-            self._spellings.clear()
-        word = normalise(token, self._found.reading.lowercase)
-        number = self._spellings[token] = self._words.get(word, 0)
-        return number
-
-    @cached_property
-    def _words(self) -> dict[str, int]:
-        words = Lines(self.contiguous.vocabulary[0].lines()).tolist()
-        return {word: number for number, word in enumerate(words)}
+    def _spans(self, stretch: Stretch) -> list[list[Span]]:
+        matches = stretch.matches
+        units = self.every.found.take(matches["unit"])
+        firsts = matches["start"] - stretch.starts[stretch.sentence_of_match]
+        columns = (units.phrases(), firsts, matches["members"], units.rows["score"])
+        spans = [
+            Span(phrase, tuple([first + k for k in offsets(members)]), score)
+            for phrase, first, members, score in zip(*(c.tolist() for c in columns), strict=True)
+        ]
+        return [spans[a:b] for a, b in pairwise(stretch.bounds.tolist())]
 
 
-def stretches(corpus: Corpus, finder: Finder, using: Resources) -> Iterator[Stretch]:
-    runs = sentence_runs(corpus, len(corpus) // _TOKENS_AT_A_TIME + 1)
-    for starts, matches in zip(runs, finder.find(corpus, runs, using), strict=True):
-        matches = matches.take(np.argsort(matches["start"], kind="stable"))
+def rendered(
+    corpus: Corpus, finder: Finder, using: Resources, render: Callable[[Stretch], T]
+) -> Iterator[T]:
+    """Match and render stretch by stretch, on the threads, and yield the results in order."""
+    search, forms = finder.searcher(corpus, using, overlap=False), corpus.forms
+
+    def work(starts: Ids) -> T:
+        matches = search(starts)
         matches["start"] -= starts[0]
         tokens = corpus.tokens[starts[0] : starts[-1]]
-        yield Stretch(corpus.forms, tokens, starts - starts[0], matches)
+        return render(Stretch(forms, tokens, starts - starts[0], matches))
+
+    runs = sentence_runs(corpus, len(corpus) // _TOKENS_AT_A_TIME + 1)
+    return in_order(using.threads, (using.threads.submit(work, starts) for starts in runs))
 
 
 def _best_first(found: Found) -> Finder:

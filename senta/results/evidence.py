@@ -17,6 +17,7 @@ from senta.results.examples import Example, best_examples
 from senta.results.finder import Finder
 from senta.results.found import Found
 from senta.runtime.resources import resources
+from senta.runtime.runners import run_all
 from senta.verbs import rows
 from senta.verbs.explain import VerbExplainer, verb_first
 from senta.verbs.grammar import Grammar
@@ -69,7 +70,8 @@ class Evidence:
     def examples_of(self, compact: Found, limit: int) -> list[list[Example]]:
         with resources() as using:
             runs = sentence_runs(self.corpus, using.threads.workers)
-            parts = Finder(compact).find(self.corpus, runs, using, True, self.grammar)
+            search = Finder(compact).searcher(self.corpus, using, True, self.grammar)
+            parts = run_all(using.threads, search, runs)
             matches = np.concatenate([np.empty(0, MATCH), *parts])
         return best_examples(self.corpus, matches, len(compact.rows), limit)
 

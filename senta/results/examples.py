@@ -8,7 +8,7 @@ import numpy as np
 from senta._core.layout import Array
 from senta.corpus.corpus import Corpus
 from senta.engine.shapes import offsets
-from senta.results.tables import printable
+from senta.errors import printable
 
 _IDEAL_TOKENS = 11
 _CONTEXT = 25  # Tokens kept on each side in a long sentence.

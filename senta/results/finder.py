@@ -1,6 +1,6 @@
 """Find units in a corpus: the one they came from, or any other."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,7 +15,6 @@ from senta.engine.search import Search
 from senta.engine.text import encode
 from senta.results.found import Found
 from senta.runtime.resources import Resources
-from senta.runtime.runners import in_order
 from senta.verbs.clause import LIMIT, type_text
 from senta.verbs.grammar import Grammar
 from senta.verbs.rows import parts, pooled_pattern
@@ -41,31 +40,24 @@ class Finder:
         verbs, partners = parts(rows, search)
         return Matcher(*pooled_pattern(ids[verbs], ids[partners]), len(vocabulary))
 
-    def find(
-        self,
-        corpus: Corpus,
-        runs: list[Ids],
-        using: Resources,
-        overlap: bool = False,
-        grammar: Grammar | None = None,
-    ) -> Iterator[Array]:
-        """The MATCH records of each run of sentences. With `overlap` all are kept, as evidence."""
-        search, matcher, threads = self.found.search, self.matcher, using.threads
+    def searcher(
+        self, corpus: Corpus, using: Resources, overlap: bool, grammar: Grammar | None = None
+    ) -> Callable[[Ids], Array]:
+        """From a run of sentence starts to its MATCH records. `overlap` keeps them all."""
+        search, matcher = self.found.search, self.matcher
         if isinstance(search, Search):
-            text = encode(corpus, self._ids(corpus.words.lines)[corpus.words.of_type], threads)
-            return in_order(threads, (threads.submit(matcher.find, text, r, overlap) for r in runs))
+            word_of_type = self._ids(corpus.words.lines)[corpus.words.of_type]
+            text = encode(corpus, word_of_type, using.threads)
+            return lambda run: matcher.find(text, run, overlap)
         grammar = grammar or Grammar.of(corpus, search.profile)
-        if search.method == "senva":
+        if search.method == "senva":  # As evidence, its n-grams may cross a comma.
             roles = grammar.roles(grammar.key, in_clause=not overlap)
         else:
             roles = grammar.roles(grammar.form * grammar.is_partner(search.partners))
-        ids, text = self._ids(grammar.words), type_text(grammar, using)
+        ids, types = self._ids(grammar.words), type_text(grammar, using)
         for role in ("verb", "partner"):
             roles[role] = ids[roles[role]]
-        find = matcher.find_pooled
-        return in_order(
-            threads, (threads.submit(find, text, r, overlap, roles, LIMIT) for r in runs)
-        )
+        return lambda run: matcher.find_pooled(types, run, overlap, roles, LIMIT)
 
     def _ids(self, words: Lines) -> Ids:
         """0 for a word that no unit has."""

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import IO, Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from senta.corpus.strings import Lines, as_lines
 from senta.errors import InputError
 from senta.reading.reader import ReadOptions
 from senta.reading.sources import conllu_texts
-from senta.results.annotator import Annotator, Stretch, stretches
+from senta.results.annotator import Annotator, Stretch, rendered
 from senta.results.tables import json_escaped, numbers
 from senta.runtime.resources import Resources
 
@@ -25,14 +26,16 @@ _COLUMNS_LINE = re.compile(r"# *global\.columns")
 def write_joined(
     annotator: Annotator, corpus: Corpus, file: IO[bytes], delimiter: str, using: Resources
 ) -> None:
-    for stretch in stretches(corpus, annotator.contiguous, using):
-        file.write(stretch.joined(b" ", delimiter))
+    file.writelines(
+        rendered(corpus, annotator.contiguous, using, lambda s: s.joined(b" ", delimiter))
+    )
 
 
 def write_spans(annotator: Annotator, corpus: Corpus, file: IO[bytes], using: Resources) -> None:
     phrases = json_escaped(annotator.every.found.phrases())
     forms = Lines(interleave([json_escaped(corpus.forms).data], [b'"', b'"\n']))
-    for stretch in stretches(corpus, annotator.every, using):
+
+    def lines(stretch: Stretch) -> bytes:
         match, positions = stretch.members()
         positions -= stretch.starts[stretch.sentence_of_match][match]
         by_match = np.searchsorted(match, np.arange(len(stretch.matches) + 1))
@@ -42,7 +45,9 @@ def write_spans(annotator: Annotator, corpus: Corpus, file: IO[bytes], using: Re
         )
         tokens = _listed(forms.take(stretch.tokens).data, stretch.starts)
         columns = [tokens, _listed(spans, stretch.bounds)]
-        file.write(interleave(columns, [b'{"tokens":[', b'],"spans":[', b"]}\n"]))
+        return interleave(columns, [b'{"tokens":[', b'],"spans":[', b"]}\n"])
+
+    file.writelines(rendered(corpus, annotator.every, using, lines))
 
 
 def write_cupt(
@@ -60,8 +65,7 @@ def write_cupt(
         stream.name = name
         as_given: ReadOptions = {"format": "conllu", "encoding": None, "dedupe": False}
         corpus = annotator.read(stream, options | as_given | {"columns": columns}, using)
-        parts = stretches(corpus, annotator.every, using)
-        labels = (label for stretch in parts for label in _labels(stretch))
+        labels = chain.from_iterable(rendered(corpus, annotator.every, using, _labels))
         file.write(_labelled(text, columns, labels).encode())
 
 

@@ -15,7 +15,7 @@ from senta._core.phrases import interleave
 from senta.corpus.cells import guarded
 from senta.corpus.strings import Lines, as_lines
 from senta.engine.shapes import offsets
-from senta.errors import ParameterError, require
+from senta.errors import ParameterError, printable, require
 from senta.results.found import Found
 from senta.runtime.limits import usable_cpus
 from senta.runtime.runners import Threads, in_order
@@ -25,7 +25,6 @@ _XLSX_ROWS = 1_048_575
 # A spreadsheet may also split a TSV line at commas and semicolons, unless the cell is quoted.
 _NEEDS_QUOTES = re.compile(rb'(?m)^.*(?:"|[,;] *[=+\-@]).*$')
 _SPLIT_RISKS = [re.compile(mark + rb" *[=+\-@]") for mark in (b",", b";")]  # Quick to search.
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def columns(found: Found) -> dict[str, Any]:
@@ -117,11 +116,6 @@ def as_html(found: Found, caption: str) -> str:
     return (
         f'<table class="tex2jax_ignore mathjax_ignore">{body}</table><p>{html.escape(caption)}</p>'
     )
-
-
-def printable(text: str) -> str:
-    """Control characters in corpus text must not reach a terminal."""
-    return _CONTROL.sub("\ufffd", text)
 
 
 def json_escaped(lines: Lines) -> Lines:

@@ -152,13 +152,13 @@ class Units(Sequence[Unit]):
         `Span` for each unit, gapped and reordered ones too.
         """
         annotator = self._annotator
-        is_list = isinstance(source, list | tuple)
+        is_list = isinstance(source, (list, tuple))
         one = is_list and (not source or isinstance(source[0], str))
         if is_list and style == "joined" and not options and not annotator.needs_tags:
             if one:
-                return annotator.join([*source], delimiter)
+                return annotator.joiner.join(source, delimiter)
             if isinstance(source[0], list):
-                return [annotator.join(tokens, delimiter) for tokens in source]
+                return [annotator.joiner.join(tokens, delimiter) for tokens in source]
         check_choice("style", style, ("joined", "spans"))
         with resources() as using:
             corpus = annotator.read([source] if one else source, options, using)

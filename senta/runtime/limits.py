@@ -4,11 +4,13 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import psutil
 
 _ROOT = Path("/")
+_process = cache(psutil.Process)
 
 
 def usable_cpus() -> int:
@@ -27,7 +29,7 @@ def usable_memory() -> int:
 
 
 def resident_memory() -> int:
-    return int(psutil.Process().memory_info().rss)
+    return int(_process(os.getpid()).memory_info().rss)
 
 
 def _cgroup_values(controller: str, name: str) -> Iterator[list[str]]:
