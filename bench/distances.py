@@ -1,4 +1,4 @@
-"""Compare window sizes and gap limits on any corpus; on a tagged one, repeat the papers' experiment.
+"""Compare windows and gap limits on any corpus; on a tagged one, repeat the papers' experiment.
 
 usage: python bench/distances.py CORPUS [--language et] [--gold GOLD.tsv] [--plot FILE.png]
 

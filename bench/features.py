@@ -17,6 +17,7 @@ import senta
 from senta._core.phrases import interleave, take_lines
 from senta.corpus.corpus import FORM, LEMMA, TAG
 from senta.corpus.strings import Lines
+from senta.reading.files import read_text
 
 OUT = CACHE / "out"
 
@@ -121,7 +122,7 @@ def features(given):
 
 
 def first_tokens(path, name):
-    text = senta.reading.files.read_text(path, None)
+    text = read_text(path, None)
     (CACHE / name).write_text("".join(re.findall(r"\S+\s+", text[:20_000])[:820]), "utf-8")
     return CACHE / name
 
@@ -135,7 +136,7 @@ def rows(word):
     for both in zip(features(small), features(large), strict=True):
         if word in both[0][0]:
             cells = []
-            for (_, call, arguments), rounds in zip(both, (5, 2), strict=True):
+            for (_, call, arguments), rounds in zip(both, (5, 1), strict=True):
                 cells.append(best_time(call, rounds) if call else "")
                 runs = range(rounds if arguments else 0)
                 cells.append(min((measure([*SENTA, *arguments])[0] for _ in runs), default=""))

@@ -12,9 +12,8 @@ import numpy as np
 
 from senta.corpus.corpus import Corpus
 from senta.engine import search as engine
-from senta.engine.ranking import Ranking
 from senta.engine.tasks import row_dtype
-from senta.engine.text import Alphabet, Text
+from senta.engine.text import Alphabet
 from senta.errors import ParameterError, check_choice, check_integer
 from senta.reading import reader
 from senta.reading.lists import ListSource, read_rows, stopwords_in
@@ -29,6 +28,7 @@ from senta.verbs import settings as verb_settings
 from senta.verbs.grammar import Grammar
 from senta.verbs.lexicon import Lexicon
 from senta.verbs.profile import load_profile
+from senta.verbs.rows import no_rows
 from senta.verbs.search import find_verbs
 from senta.verbs.settings import VerbSearch
 
@@ -103,15 +103,11 @@ def extract(
             stopwords=stopwords_in(listed, corpus.settings.lowercase),
         )
         alphabet = Alphabet.plain(corpus, search.stopwords)
-        using.store.require(4 * len(corpus), "Searching this corpus")
-        text = Text.of(corpus, alphabet, search.min_count, using.threads)
-        ranking = Ranking.of(corpus, alphabet, text, using.threads)
-        parts = engine.elect(text, search, ranking, using)
-        del text
         empty = np.zeros(0, row_dtype(search.max_size, search.measure))
+        parts = engine.find(corpus, alphabet, search, using) if top != 0 else []
         rows = ordered([empty, *parts], sort, top, alphabet.words, using)
     found = Found(rows, alphabet.words, search, corpus.settings, len(corpus))
-    return Units(found, Evidence(found, corpus))
+    return Units(found, Evidence(found, corpus), remarks=_why_empty(found, top))
 
 
 def extract_verbs(
@@ -149,13 +145,18 @@ def extract_verbs(
         known = None if listed is None else Lexicon.of(listed, corpus.settings.lowercase)
         using.store.require(4 * len(corpus), "Searching this corpus")
         grammar = Grammar.of(corpus, search.profile)
-        rows, notes = find_verbs(grammar, search, known, using)
+        rows, notes = (
+            find_verbs(grammar, search, known, using) if top != 0 else (no_rows(search), [])
+        )
         rows = ordered([rows], sort, top, grammar.words, using)
     for note in notes:
         logging.getLogger("senta").warning(note)
     entries = None if known is None else known.entries
     found = Found(rows, grammar.words, search, corpus.settings, len(corpus), entries)
-    return Units(found, Evidence(found, corpus, grammar), notes)
+    remarks = _why_empty(found, top)
+    if corpus.settings.language is None and profile is None:
+        remarks.append("neutral profile, see --language")
+    return Units(found, Evidence(found, corpus, grammar), notes, remarks)
 
 
 def load(path: PathLike, corpus: Any = None, **options: Unpack[ReadOptions]) -> Units:
@@ -179,4 +180,12 @@ def _check_common(min_count: int | None, sort: str, top: int | None) -> None:
     if min_count is not None:
         check_integer("min_count", min_count, 1, 1_000_000_000)
     if top is not None:
-        check_integer("top", top, 1)
+        check_integer("top", top, 0)
+
+
+def _why_empty(found: Found, top: int | None) -> list[str]:
+    if len(found.rows) or top == 0:
+        return []
+    if not found.tokens:
+        return ["the input is empty"]
+    return ["no candidate occurs min_count times and passes the filters"]

@@ -1,7 +1,9 @@
+import logging
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support import optional
 
 from senta.engine import search
 from senta.reading import files
@@ -40,3 +42,20 @@ def file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="module")
+def client():
+    """A real multi-process Dask cluster, with every socket on the loopback interface."""
+    distributed = optional("distributed")
+    cluster = distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        worker_dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        silence_logs=logging.CRITICAL,
+    )
+    with cluster, distributed.Client(cluster) as connected:
+        yield connected

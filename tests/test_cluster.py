@@ -1,6 +1,5 @@
-"""A real multi-process Dask cluster on the loopback interface."""
+"""Running on Dask gives what threads give."""
 
-import logging
 import os
 import socket
 import time
@@ -13,22 +12,6 @@ import senta
 from senta.cli import main
 from senta.reading import files, tag
 from senta.runtime import progress
-
-
-@pytest.fixture(scope="module")
-def client():
-    distributed = optional("distributed")
-    cluster = distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address="127.0.0.1:0",
-        worker_dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
-        silence_logs=logging.CRITICAL,
-    )
-    with cluster, distributed.Client(cluster) as connected:
-        yield connected
 
 
 @pytest.fixture

@@ -171,7 +171,7 @@ def test_an_empty_result_has_every_column_and_says_why(corpus, options, why):
         ("min_count", 0, "from 1"),
         ("min_count", 2.5, "from 1"),
         ("threads", 0, "from 1"),
-        ("top", True, "1 or more"),
+        ("top", True, "0 or more"),
         ("measure", "t", "me, scp"),
         ("sort", "ne", "score, me, count"),
         ("memory", "lots", "4GB"),

@@ -38,11 +38,26 @@ cdef inline int partners_of(const Clauses* clauses, Py_ssize_t p, Py_ssize_t* fo
     """The positions linked to the verb at p. A link joins two tokens that are each other's
     nearest of their word, so no token serves twice in the count of one pair."""
     cdef Py_ssize_t verbs[MAX_PARTNERS]
-    cdef int i, n = 0
-    for i in range(_nearest(clauses, p, found, False)):
+    cdef int i, n = 0, near = _nearest(clauses, p, found, False)
+    if not near or not _is_repeated(clauses, p):
+        return near
+    for i in range(near):
         found[n] = found[i]
         n += holds(verbs, verbs_of(clauses, found[i], verbs), p)
     return n
+
+
+cdef inline bint _is_repeated(const Clauses* clauses, Py_ssize_t p) noexcept nogil:
+    """Whether another token of this verb is close enough to be nearer to one of its partners."""
+    cdef Py_ssize_t q
+    cdef int step
+    for step in range(-1, 2, 2):
+        q = p
+        while (q - p) * step < 2 * clauses.limit and continues(clauses, q, step):
+            q += step
+            if role_at(clauses, q).verb == role_at(clauses, p).verb:
+                return True
+    return False
 
 
 cdef inline bint holds(const Py_ssize_t* positions, int n, Py_ssize_t p) noexcept nogil:

@@ -7,8 +7,6 @@ numbered best first; where two want the same token, the better takes it.
 import numpy as np
 
 cimport cython
-from cpython.object cimport PyObject
-from cpython.sequence cimport PySequence_Fast_ITEMS
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, qsort
@@ -207,13 +205,16 @@ cdef class Matcher:
     ) except -1 nogil:
         cdef Py_ssize_t hopeful[65]
         cdef Py_ssize_t block, i, n, p, first = matches.size
+        cdef bint sparse = self.nodes.shape[0] < 1000  # Then that branch predicts well.
         cdef const Node* node
         cdef uint64_t key
         cdef word_t word
         for block in range(start, stop - 1, 64):
             n = 0
-            for p in range(block, min(block + 64, stop - 1)):  # No branch, so cache misses overlap.
+            for p in range(block, min(block + 64, stop - 1)):  # Here cache misses overlap.
                 word = text[p] & ~TOP_BIT
+                if sparse and not self.first_steps[word]:
+                    continue
                 key = _edge(self.root(word), 1, text[p + 1])
                 node = &self.nodes[self.home(key)]
                 hopeful[n] = p
@@ -290,22 +291,16 @@ cdef class Joiner:
             self.matcher.sentence(words, 0, n, False, matches)
         finally:
             free(words)
-        cdef Py_ssize_t filled = 0
-        cdef PyObject** items = PySequence_Fast_ITEMS(tokens)
-        for i in range(matches.size + 1):  # Swaps close the list up without touching the strings.
-            start = matches.items[i].start if i < matches.size else n
+        cdef list joined = []
+        for i in range(matches.size):
+            start = matches.items[i].start
             for stop in range(stop, start):
-                items[filled], items[stop] = items[stop], items[filled]
-                filled += 1
-            if i < matches.size:
-                stop = start + lowest_bit(~<uint64_t>matches.items[i].members)
-                if stop - start == 2:
-                    tokens[filled] = f"{<str>tokens[start]}{delimiter}{<str>tokens[start + 1]}"
-                else:
-                    tokens[filled] = delimiter.join(tokens[start:stop])
-                filled += 1
-        del tokens[filled:]
-        return tokens
+                joined.append(tokens[stop])
+            stop = start + lowest_bit(~<uint64_t>matches.items[i].members)
+            joined.append(delimiter.join(tokens[start:stop]))
+        for i in range(stop, n):
+            joined.append(tokens[i])
+        return joined
 
     cdef inline int64_t word(self, token) except -1:
         cdef Py_ssize_t length

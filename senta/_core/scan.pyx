@@ -129,14 +129,7 @@ cdef class Scanner:
         cdef int count, i
         with nogil:
             while p < end:
-                line_end = <const uint8_t*>memchr(p, c"\n", end - p)
-                if line_end == NULL:
-                    line_end = end
-                if line_end - p >= 3 and memcmp(p, b"\xef\xbb\xbf", 3) == 0:
-                    p += 3  # The byte order mark of a file that was appended to another.
-                last = line_end
-                while last > p and (last - 1)[0] <= c" ":
-                    last -= 1
+                line_end = _trimmed_line(&p, &last, end)
                 if last == p:
                     if blank_breaks:
                         self.push(LINE_END)
@@ -236,6 +229,67 @@ cdef class Scanner:
             )
             self.last_token = 0
         return 0
+
+
+def relabel(bytes data, int id_column, int old_column, bytes labels):
+    """Add a last column to CoNLL-U that `Scanner.table` has accepted, dropping `old_column`.
+
+    Words get the lines of `labels` in turn, and ranges and empty nodes get `*`. A column that is
+    absent is -1.
+    """
+    result = np.empty(2 * len(data) + len(labels) + 4, np.uint8)
+    cdef uint8_t[::1] buffer = result
+    cdef uint8_t* out = &buffer[0]
+    cdef const uint8_t* p = data
+    cdef const uint8_t* end = p + len(data)
+    cdef const uint8_t* label = labels
+    cdef const uint8_t* last_label = label + len(labels)
+    cdef const uint8_t* line_end
+    cdef const uint8_t* last
+    cdef const uint8_t* fields[MAX_FIELDS + 2]
+    cdef int i, count
+    with nogil:
+        while p < end:
+            line_end = _trimmed_line(&p, &last, end)
+            if last == p or p[0] == c"#":
+                memcpy(out, p, last - p)
+                out += last - p
+            else:
+                count = _split(p, last, fields)
+                for i in range(count):
+                    if i != old_column:
+                        memcpy(out, fields[i], fields[i + 1] - fields[i] - 1)
+                        out += fields[i + 1] - fields[i]
+                        (out - 1)[0] = c"\t"
+                if 0 <= id_column < count and not _kind_of_id(
+                    fields[id_column], fields[id_column + 1] - 1
+                ):
+                    out[0] = c"*"
+                    out += 1
+                elif label < last_label:
+                    while label < last_label and label[0] != c"\n":
+                        out[0] = label[0]
+                        out, label = out + 1, label + 1
+                    label += 1
+            out[0] = c"\n"
+            out += 1
+            p = line_end + (line_end < end)
+    return result[:out - &buffer[0]].tobytes()
+
+
+cdef inline const uint8_t* _trimmed_line(
+    const uint8_t** first, const uint8_t** last, const uint8_t* end
+) noexcept nogil:
+    """Return where the line at `first` ends, and narrow first:last to its contents."""
+    cdef const uint8_t* line_end = <const uint8_t*>memchr(first[0], c"\n", end - first[0])
+    if line_end == NULL:
+        line_end = end
+    if line_end - first[0] >= 3 and memcmp(first[0], b"\xef\xbb\xbf", 3) == 0:
+        first[0] += 3  # The byte order mark of a file that was appended to another.
+    last[0] = line_end
+    while last[0] > first[0] and (last[0] - 1)[0] <= c" ":
+        last[0] -= 1
+    return line_end
 
 
 cdef inline const uint8_t* _next_space(const uint8_t* p, const uint8_t* end) noexcept nogil:

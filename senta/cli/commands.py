@@ -53,14 +53,15 @@ def explain(options: Options) -> str:
     else:
         for_verbs = options.pop("verbs", False) or {"method", "partners"} & set(options)
         call: Any = senta.extract_verbs if for_verbs else senta.extract
-        units = call(source, top=1, **_applicable(call, options))
+        units = call(source, top=0, **_applicable(call, options))
     print(units.explain(phrase), *units.examples(phrase, limit), sep="\n")
     return f"{units.tokens:,} tokens, min_count {units.min_count}"
 
 
 def annotate(options: Options) -> str:
     units = senta.load(options.pop("units"))
-    destination = options.pop("output", sys.stdout.buffer)
+    path = options.pop("output", "-")
+    destination = sys.stdout.buffer if path == "-" else path
     units.write_annotated(_source(options), destination, **options)
     return f"annotated with {len(units):,} units"
 

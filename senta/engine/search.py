@@ -18,11 +18,12 @@ import numpy as np
 
 from senta._core.count import scratch_bytes
 from senta._core.layout import MAX_OFFSET, MEASURES
+from senta.corpus.corpus import Corpus
 from senta.engine import tasks
 from senta.engine.ranking import Ranking
 from senta.engine.shapes import Plan, plan
 from senta.engine.tasks import Job, WordRange
-from senta.engine.text import Text
+from senta.engine.text import Alphabet, Text
 from senta.errors import ParameterError, check_choice, check_integer
 from senta.runtime import progress
 from senta.runtime.memory import Stored
@@ -61,6 +62,13 @@ def default_min_count(tokens: int) -> int:
     return max(2, int(np.ceil(np.sqrt(tokens / 500_000))))
 
 
+def find(corpus: Corpus, alphabet: Alphabet, search: Search, using: Resources) -> list[Stored]:
+    """SENTA with the default ranking."""
+    using.store.require(4 * len(corpus), "Searching this corpus")
+    text = Text.of(corpus, alphabet, search.min_count, using.threads)
+    return elect(text, search, Ranking.of(corpus, alphabet, text, using.threads), using)
+
+
 def elect(text: Text, search: Search, ranking: Ranking | None, using: Resources) -> list[Stored]:
     """The elected n-grams, as arrays of rows in no particular order."""
     return resilient(lambda: _elect(text, search, ranking, using))
@@ -83,7 +91,9 @@ def _elect(text: Text, search: Search, ranking: Ranking | None, using: Resources
     job = runner.share(
         Job(text, shapes, search.max_size, search.min_count, measure, ranking, batches, buffer)
     )
-    ranges = word_ranges(text, 3 * pieces // 4 or 1, store.room // (4 * runner.workers))
+    ranges = word_ranges(
+        text, min(3 * pieces // 2, 3 * runner.workers + 6), store.room // (4 * runner.workers)
+    )
     reports = list(_submit(job, shapes, batches, ranges, using))
     rows: list[Stored] = []
     for done, future in enumerate(reports):

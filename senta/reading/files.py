@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
@@ -33,6 +33,10 @@ class Block:
     source: str  # For messages.
     first_line: int = 1
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As an array, which Dask sends without copying it into the pickle."""
+        return _unpickled_block, (np.frombuffer(self.data, np.uint8), self.source, self.first_line)
+
     def error(self, offset: int, problem: str) -> InputError:
         line = self.first_line + self.data.count(b"\n", 0, offset)
         return InputError(f"{self.source}, line {line}: {problem}")
@@ -42,6 +46,10 @@ class Block:
             return self.data.decode()
         except UnicodeDecodeError as error:
             raise self.error(error.start, _wrong_encoding("UTF-8")) from None
+
+
+def _unpickled_block(data: Any, source: str, first_line: int) -> Block:
+    return Block(data.tobytes(), source, first_line)
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -141,10 +149,14 @@ def _last_cut(data: bytes, within_lines: bool) -> int:
 
 
 def read_text(path: str | os.PathLike[str], encoding: str | None) -> str:
-    """A file, whole; `-` is standard input."""
+    return read_whole(path, encoding).text()
+
+
+def read_whole(path: str | os.PathLike[str], encoding: str | None) -> Block:
+    """`-` is standard input."""
     with nullcontext(sys.stdin.buffer) if str(path) == "-" else open(path, "rb") as file:
         data = b"".join(chunk.data for chunk in read_chunks(file, str(path), encoding))
-    return Block(data, str(path)).text()
+    return Block(data, str(path))
 
 
 @contextmanager

@@ -89,22 +89,22 @@ def scan(job: tuple[Part | SmallFile, ...], settings: Settings) -> list[Piece]:
         else parts_of(io.BytesIO(item.data), item.source, item.name, settings)
         for item in job
     )
-    return [_scan(layout, list(same)) for layout, same in groupby(parts, lambda part: part.layout)]
+    return [_scan(layout, same) for layout, same in groupby(parts, lambda part: part.layout)]
 
 
-def _scan(layout: Layout, parts: list[Part]) -> Piece:
+def _scan(layout: Layout, parts: Iterator[Part]) -> Piece:
     scanner = Scanner()
     for part in parts:
         if part.document is not None:
             scanner.start_document(part.document)
+        known = len(scanner.items)
         _scan_block(scanner, layout, part.block)
-    items = scanner.items.lines()
-    try:
-        items.decode()
-    except UnicodeDecodeError:
-        for part in parts:
+        try:
+            scanner.items.lines(known).decode()
+        except UnicodeDecodeError:
             part.block.text()  # Raises, with the line.
-        raise
+            raise
+    items = scanner.items.lines()
     if layout.format == "vertical":
         items = _ENTITY.sub(lambda entity: _ENTITIES[entity[0]], items)
     kind = Items.TYPES if layout.marks_sentences else Items.RUNNING

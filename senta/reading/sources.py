@@ -15,7 +15,7 @@ from senta.corpus.corpus import Corpus, Settings
 from senta.errors import InputError, ParameterError
 from senta.reading import files
 from senta.reading.files import Block, files_in, with_line_feeds
-from senta.reading.formats import HEAD_BYTES, Layout, format_by_name, layout_of
+from senta.reading.formats import Layout, format_by_name, layout_of
 from senta.reading.pieces import Items, Part, Piece, SmallFile, parts_of
 from senta.tagging.spacy_pipeline import doc_sentences, is_doc
 
@@ -61,9 +61,9 @@ def unread(source: Any, settings: Settings) -> Iterator[Unread]:
     return _items(source, settings)
 
 
-def conllu_texts(
+def conllu_files(
     source: Any, format: str | None, encoding: str | None
-) -> Iterator[tuple[str, str, tuple[str, ...]]]:
+) -> Iterator[tuple[str, bytes, tuple[str, ...]]]:
     """The name, whole text and columns of each file in a source, for output that copies them."""
     sources = source if isinstance(source, list | tuple) else [source]
     if not all(isinstance(path, str | os.PathLike) and not is_saved(path) for path in sources):
@@ -72,9 +72,8 @@ def conllu_texts(
         for file in files_in(path) if path.is_dir() else [path]:
             if (format or format_by_name(file.name, str(file))) != "conllu":
                 raise InputError(f"{file}: cupt output needs CoNLL-U input (--format conllu).")
-            text = files.read_text(file, encoding)
-            head = Block(text[:HEAD_BYTES].encode(), str(file))
-            yield str(file), text, layout_of(head, "conllu", None).names
+            whole = files.read_whole(file, encoding)
+            yield str(file), whole.data, layout_of(whole, "conllu", None).names
 
 
 def _names_a_file(item: Any) -> bool:

@@ -44,9 +44,13 @@ class Units(Sequence[Unit]):
     """Multiword units, best first. They are held as columns; a row becomes a `Unit` on demand."""
 
     def __init__(
-        self, found: Found, evidence: Evidence | None = None, notes: Sequence[str] = ()
+        self,
+        found: Found,
+        evidence: Evidence | None = None,
+        notes: Sequence[str] = (),
+        remarks: Sequence[str] = (),
     ) -> None:
-        self._found, self._evidence = found, evidence
+        self._found, self._evidence, self._remarks = found, evidence, remarks
         self.notes = tuple(notes)
 
     def __len__(self) -> int:
@@ -58,7 +62,7 @@ class Units(Sequence[Unit]):
     def __getitem__(self, index: slice | np.ndarray[Any, Any]) -> "Units": ...
     def __getitem__(self, index: int | slice | np.ndarray[Any, Any]) -> "Unit | Units":
         if isinstance(index, slice | np.ndarray):
-            return Units(self._found.take(index), self._evidence, self.notes)
+            return Units(self._found.take(index), self._evidence, self.notes, self._remarks)
         row = range(len(self))[index]
         return next(iter(self[row : row + 1]))
 
@@ -91,13 +95,10 @@ class Units(Sequence[Unit]):
         """One line. It says why a list is empty, and when much of the corpus is repeats."""
         line = f"{self.tokens:,} tokens, min_count {self.min_count}, {len(self):,} unit"
         line += "s" * (len(self) != 1)
-        if not self.tokens:
-            return f"{line} (the input is empty)"
-        if not len(self):
-            return f"{line} (no candidate occurs min_count times and passes the filters)"
+        remarks = [*self._remarks]
         if self._evidence and (share := self._evidence.corpus.repeated_share) >= 0.1:
-            return f"{line} ({share:.0%} of the text is repeated sentences; see --dedupe)"
-        return line
+            remarks.append(f"{share:.0%} of the text is repeated sentences, see --dedupe")
+        return f"{line} ({'; '.join(remarks)})" if remarks else line
 
     def columns(self) -> dict[str, Any]:
         """`phrase` as a list of strings, and the figures as numpy arrays."""
@@ -206,7 +207,7 @@ class Units(Sequence[Unit]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle, like a saved file, holds the rows and not the corpus."""
-        return Units, (self._found.compact(), None, self.notes)
+        return Units, (self._found.compact(), None, self.notes, self._remarks)
 
 
 def _as_objects(found: Found) -> Iterator[Unit]:

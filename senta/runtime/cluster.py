@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, closing, contextmanager
+from itertools import count
 from typing import Any, TypeVar
 
 from senta.errors import ParameterError, ResourceError, require
@@ -27,17 +28,18 @@ class Cluster:
             ) from None
         self.workers = sum(client.nthreads().values())
         self.tasks = 2 * self.workers  # Few, since a task costs the scheduler a millisecond.
-        self._client = client
+        self._client, self._ranks = client, count(0, -1)
         self._alive: weakref.WeakSet[Any] = weakref.WeakSet()
 
     def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         key = f"{function.__name__}-{os.urandom(16).hex()}"
-        future: Future[T] = self._client.submit(function, *arguments, key=key)
+        rank = next(self._ranks)  # Earlier tasks first, as on threads.
+        future: Future[T] = self._client.submit(function, *arguments, key=key, priority=rank)
         self._alive.add(future)
         return future
 
     def share(self, value: Any) -> Any:
-        """Straight to the workers, since a corpus is too large to go through the scheduler."""
+        """Once to each worker, since a corpus is too large for the task graph."""
         return self._client.scatter([value], broadcast=True, hash=False)[0]
 
     def result(self, future: Future[T]) -> T:

@@ -39,8 +39,10 @@ class Grammar:
         pairs = corpus.tags.of_type.astype(np.int64) * len(features.values) + features.of_type
         pairs, analysis = np.unique(pairs, return_inverse=True)
         tags, feature_lists = corpus.tags.lines.tolist(), features.lines.tolist()
+        # X is a tag in both sets, so the set is decided for the whole corpus.
+        by_vabamorf = corpus.settings.language == "et" and set(tags) & set(UPOS) <= {"X"}
         analyses = [
-            _universal(tags[tag], feature_lists[listed], corpus.settings.language)
+            _universal(tags[tag], feature_lists[listed], by_vabamorf)
             for tag, listed in zip(*np.divmod(pairs, len(feature_lists) or 1), strict=True)
         ]
         grammar = cls(corpus, profile, vocabulary, form, form.copy(), analysis, analyses)
@@ -124,9 +126,8 @@ class Grammar:
         return np.bincount(ids, self.corpus.type_counts, len(self.vocabulary)).astype(np.int64)
 
 
-def _universal(tag: str, features: str, language: str | None) -> tuple[str, frozenset[str]]:
-    """`X` is a tag in both sets, so only an Estonian corpus with no features has Vabamorf's."""
-    if language == "et" and not features:
+def _universal(tag: str, features: str, by_vabamorf: bool) -> tuple[str, frozenset[str]]:
+    if by_vabamorf:
         tag, features = vabamorf.universal(tag) or (tag, features)
     return _ALIASES.get(tag, tag), frozenset(features.split("|"))
 

@@ -16,6 +16,10 @@ def row_dtype(max_size: int, method: str) -> np.dtype[Any]:
     return np.dtype(fields, align=True)
 
 
+def no_rows(search: VerbSearch) -> Array:
+    return np.zeros(0, row_dtype(search.max_size, search.method))
+
+
 def cited(verbs: Ids, partners: Ids, search: VerbSearch) -> Array:
     """Rows with only their words and shapes set. Each row of `partners` is padded with 0."""
     rows = np.zeros(len(verbs), row_dtype(search.max_size, search.method))
