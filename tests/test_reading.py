@@ -262,6 +262,7 @@ def test_repeated_sentences_can_be_counted_once():
         ("stop.txt", "# my list\nüle, of", "utf-8"),
         ("stop.CSV", '"üle";\r\n"of";\r\n;\r\n', "utf-8-sig"),
         ("stop.csv", "üle,of\n", "utf-8"),
+        ("stop.csv", "# Exported today\nid,Phrase\n1,üle\n2,of\n", "utf-8"),
     ],
 )
 def test_stop_lists_as_people_save_them(file, name, content, encoding):

@@ -150,10 +150,10 @@ def test_explanations():
 def test_a_profile_can_be_overridden(file):
     corpus = tagged("go::VERB up::ADP Down::ADP /" * 2, language="en")
     profile = file(
-        "my.toml", 'verb_position = "last"\nignored_adverbs = ["Down"]\n[weights]\nbias = 7'
+        "my.toml", 'verb_position = "last"\nignored_adverbs = ["Down"]\n[weights]\nbias = 0'
     )
     assert [(u.phrase, u.score) for u in senta.extract_verbs(corpus, profile=profile)] == [
-        ("up go", 7)
+        ("up go", pytest.approx(0.5 * 2**0.03))
     ]
 
 

@@ -52,9 +52,7 @@ def _file_rows(path: Path, name: str, encoding: str | None) -> Iterator[list[str
         text = read_text(path, None)
     except InputError:  # `encoding` is the corpus's, and a list in UTF-8 must still be read right.
         text = read_text(path, encoding)
-    first_line = re.sub('"[^"]*"', "", text.lstrip().partition("\n")[0])
-    delimiters = "\t;," if extensions(path.name)[-1:] == [".csv"] else ""
-    delimiter = next((mark for mark in delimiters if mark in first_line), "\t")
+    delimiter = _csv_delimiter(text) if extensions(path.name)[-1:] == [".csv"] else "\t"
     column = 0
     for number, line in enumerate(io.StringIO(text), 1):  # A stray quote spoils one line at most.
         try:
@@ -63,7 +61,14 @@ def _file_rows(path: Path, name: str, encoding: str | None) -> Iterator[list[str
             raise InputError(
                 f"{path}, line {number}: {error}. Put one entry on each line."
             ) from None
-        if "phrase" in cells and any(cells[1:]):  # A header.
-            column = cells.index("phrase")
+        if "phrase" in (names := [cell.lower() for cell in cells]) and any(cells[1:]):  # A header.
+            column = names.index("phrase")
         elif any(cells[column : column + 1]) and not line.startswith("# "):
             yield [unguarded(cells[column]), *cells[:column], *cells[column + 1 :]]
+
+
+def _csv_delimiter(text: str) -> str:
+    """The mark on most lines. Excel writes none for one column, whose entries may hold commas."""
+    lines = [line for line in re.sub('"[^"\n]*"', "x", text).split("\n") if line.strip()]
+    on_most = (mark for mark in "\t;," if 2 * sum(mark in line for line in lines) >= len(lines))
+    return next(on_most, "\t")

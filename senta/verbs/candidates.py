@@ -60,6 +60,7 @@ def find(grammar: Grammar, search: VerbSearch, using: Resources) -> Candidates:
         "log_count": np.log(count),
         "t_score": np.arcsinh((count - _expected(without_verb, clauses, verb)) / np.sqrt(count)),
         "document_share": rows["documents"] / np.minimum(count, len(clauses.document_starts) - 1),
+        "share_of_partner": count / (without_verb + 3) * ~is_triple,
         "three_words": is_triple * 1.0,
         "ends_in_adposition": is_triple * features["is_adposition"],
     }

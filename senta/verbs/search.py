@@ -1,5 +1,7 @@
 """Find and rank verb expressions by either method."""
 
+import numpy as np
+
 from senta._core.layout import Array
 from senta.runtime.resources import Resources
 from senta.verbs import candidates, senva
@@ -18,22 +20,26 @@ def find_verbs(
         found = candidates.find(grammar, search, using)
         rows, features = found.rows, found.features
         rows["score"] = found.scores(search.profile.weights)
-    if lexicon is None:
-        return rows, []
-    lexicon.mark(rows, grammar.words)
-    known, rejected, notes = rows["known"], rows["rejected"], []
-    if FEWEST_TO_LEARN_FROM <= known.sum() < len(rows):
-        features |= lexicon.features(rows, grammar, search)
-        learnt = refit(rows["score"], features, known, rejected)
-        # A dictionary's gaps teach the model that good expressions are bad. The mean with the
-        # shipped log odds ranks unknown ones better than either does (AP 0.72 against 0.66).
-        rows["score"] = (learnt + rows["score"]) / 2 if search.method == "clause" else learnt
-    elif len(rows):
-        notes.append(
-            f"The lexicon knows {known.sum():,} of the {len(rows):,} rows, too small a sample to "
-            f"learn from (it takes {FEWEST_TO_LEARN_FROM}, and a new one), so the ranking keeps "
-            "the shipped weights."
-        )
-    if rejected.any():
-        rows["score"][rejected] -= rows["score"].max() - rows["score"].min() + 1  # To the end.
+    notes = []
+    if lexicon is not None:
+        lexicon.mark(rows, grammar.words)
+        known = int(rows["known"].sum())
+        if FEWEST_TO_LEARN_FROM <= known < len(rows):
+            features |= lexicon.features(rows, grammar, search)
+            learnt = refit(rows["score"], features, rows["known"], rows["rejected"])
+            # A dictionary's gaps teach the model that good expressions are bad. The mean with the
+            # shipped log odds ranks unknown ones better than either does.
+            rows["score"] = (learnt + rows["score"]) / 2 if search.method == "clause" else learnt
+        elif len(rows):
+            notes.append(
+                f"The lexicon knows {known:,} of the {len(rows):,} rows, too small a sample to "
+                f"learn from (it takes {FEWEST_TO_LEARN_FROM}, and a new one), so the ranking "
+                "keeps the shipped weights."
+            )
+    if search.method == "clause":
+        # Among rows that are all but certain, the small power puts the strongest first.
+        probability = np.exp(-np.logaddexp(0, -rows["score"]))
+        rows["score"] = probability * (rows["count"] * rows["ne"]) ** 0.03
+    if rows["rejected"].any():
+        rows["score"][rows["rejected"]] -= np.ptp(rows["score"]) + 1  # To the end.
     return rows, notes

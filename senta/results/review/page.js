@@ -82,7 +82,7 @@ function drawRow(index) {
   part("phrase").textContent = data.phrases[row];
   part("figures").textContent =
     `count ${number(data.count[row])} · documents ${number(data.documents[row])}` +
-    ` · score ${data.score[row].toFixed(1)}`;
+    ` · score ${data.score[row].toPrecision(3)}`;
   part("partners").hidden = !data.verbs;
   part("partners").textContent = `all with ${data.verbs?.[row]}`;
   item.append(...data.examples[row].map(drawExample));
