@@ -7,11 +7,11 @@ import numpy as np
 
 from senta.errors import ParameterError
 from senta.reading.lists import ListSource, read_rows, words_of
-from senta.results.units import Units
+from senta.results.units import Unit, Units
 
 
 def evaluate(
-    units: Units | Iterable[str],
+    units: Iterable[Unit | str],
     gold: ListSource | Mapping[str, int],
     *,
     known: ListSource = (),
@@ -45,6 +45,7 @@ def evaluate(
         raise ParameterError(f"gold must have a phrase that is used {min_attested} times or more")
 
     phrases = units.columns()["phrase"] if isinstance(units, Units) else units
+    phrases = (row.phrase if isinstance(row, Unit) else row for row in phrases)
     rows = [row for row in dict.fromkeys(map(key, phrases)) if row not in skipped]
     is_right = np.array([row in right for row in rows], bool)
     precision = np.cumsum(is_right) / np.arange(1, len(rows) + 1)

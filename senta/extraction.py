@@ -10,6 +10,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from senta.corpus.container import check_replaceable
 from senta.corpus.corpus import Corpus
 from senta.engine import search as engine
 from senta.engine.tasks import row_dtype
@@ -27,7 +28,7 @@ from senta.runtime.resources import resources
 from senta.verbs import settings as verb_settings
 from senta.verbs.grammar import Grammar
 from senta.verbs.lexicon import Lexicon
-from senta.verbs.profile import load_profile
+from senta.verbs.profile import has_profile, load_profile
 from senta.verbs.rows import no_rows
 from senta.verbs.search import find_verbs
 from senta.verbs.settings import VerbSearch
@@ -63,6 +64,7 @@ def index(
 ) -> Corpus:
     """`read` and save. Tagged batches wait in a hidden folder, so an interrupted call resumes."""
     check_destination(path, source if isinstance(source, list) else [source])
+    check_replaceable(path)
     drafts = Path(path).with_name(f".{Path(path).name}.partial")
     with resources(threads, memory, client) as using:
         corpus = reader.read(source, options, using, tags=True, drafts=drafts)
@@ -94,7 +96,7 @@ def extract(
     """SENTA: the contiguous and gapped n-grams whose association is a local maximum."""
     search = engine.checked(window, max_gap, max_size, measure)
     _check_common(min_count, sort, top)
-    listed = read_rows(stopwords or (), "stopwords", options.get("encoding"))
+    listed = read_rows(() if stopwords is None else stopwords, "stopwords", options.get("encoding"))
     with resources(threads, memory, client, work_dir) as using:
         corpus = reader.read(source, options, using, tags=False)
         search = replace(
@@ -154,7 +156,7 @@ def extract_verbs(
     entries = None if known is None else known.entries
     found = Found(rows, grammar.words, search, corpus.settings, len(corpus), entries)
     remarks = _why_empty(found, top)
-    if corpus.settings.language is None and profile is None:
+    if not has_profile(corpus.settings.language) and profile is None:
         remarks.append("neutral profile, see --language")
     return Units(found, Evidence(found, corpus, grammar), notes, remarks)
 

@@ -45,9 +45,8 @@ def test_every_door_equals_brute_force(learnt, text):
         glued = {p for places, _ in by_brute_force(contiguous, tokens) for p in places[:-1]}
         joined.append("".join(t + " _"[i in glued] for i, t in enumerate(tokens)).split())
     assert [units.annotate(tokens) for tokens in text] == units.annotate(text) == joined
-    assert (
-        units.annotate(iter(text)) == split_lines(annotated(units, text)) == [*filter(None, joined)]
-    )
+    assert units.annotate(map(tuple, text)) == units.annotate(text, dedupe=True) == joined
+    assert split_lines(annotated(units, text)) == [*filter(None, joined)]
 
 
 def split_lines(text):
@@ -108,3 +107,9 @@ def test_cupt_keeps_every_row(file, tmp_path):
     assert annotated(units, tmp_path / "a.cupt", style="cupt") == text
     with pytest.raises(senta.InputError, match="needs CoNLL-U"):
         annotated(units, file("a.txt", "a b"), style="cupt")
+
+
+@pytest.mark.parametrize("text", ["the dry dock", ["The dry dock is over here."]])
+def test_text_given_for_tokens_is_explained(text):
+    with pytest.raises(senta.ParameterError, match=r"senta\.read\(\[text\]\)"):
+        senta.extract(split("dry dock /" * 2)).annotate(text)

@@ -80,3 +80,9 @@ def test_clear_sentences_come_first_and_long_ones_are_clipped():
     assert [first.text[a:b] for a, b in first.marks] == ["Stop", "thief"]
     assert last.text == "… " + "word " * 25 + "stop, thief " + "more " * 25 + "…"
     assert last.parts[1::2] == ["stop", "thief"]
+
+
+def test_a_phrase_may_be_written_as_in_the_text_or_as_tokens():
+    units = senta.extract(["Yes, sir. Mr. Holmes came."] * 2)
+    assert [units.explain(p).count for p in ("Yes, sir.", "yes _ sir", "Mr. Holmes")] == [2, 2, 2]
+    assert senta.extract([["New York", "city"]] * 2).explain(["new york", "city"]).elected

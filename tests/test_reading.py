@@ -56,6 +56,7 @@ def test_raw_text_is_split_into_sentences_and_tokens(any_block_size, file):
         lambda text: text.replace("l-k", "l\u2011k").replace("twice", "tw\u00adice"),
         lambda text: text.replace("very", "_very_").replace("üle jõu.", "_üle jõu._"),
         lambda text: "\n\n".join(textwrap.fill(p, 16) for p in text.split("\n\n")),
+        lambda text: text.replace("well-", "well- \n  "),
         lambda text: gzip.compress(text.encode()),
     ],
 )
@@ -101,6 +102,10 @@ def test_a_named_encoding_that_fails_names_the_line(file):
         ("Ο ΚΟΣΜΟΣ είναι. Καλή μέρα.", "ο κοσμος είναι . / καλή μέρα ."),
         ("ذَهَبَ الولد، اليوم؟ نعم", "ذَهَبَ الولد ، اليوم ؟ / نعم"),
         ("我们在北京学习。他们用Python工作。", "我们 在 北京 学习 。 / 他们 用 python 工作 。"),
+        (
+            "J. R. Lind met Dr. Oja. So did I. Fine",
+            "j . r . lind met dr . oja . / so did i . / fine",
+        ),
         ("ภาษาไทยง่าย", "ภาษา ไทย ง่าย"),
         ("Ta tuli 3. mail. a_b 😀", "ta tuli 3 . mail . a_b 😀"),
     ],
@@ -167,6 +172,7 @@ def test_a_folder_is_read_in_order_without_hidden_files(file, tmp_path):
         ("a.txt", '<?xml version="1.0"?>\n<a>b</a>', "XML"),
         ("a.txt", '{"text": "a b"}\n', "JSON"),
         ("a.txt", "a\tb\tc\n" * 3, "table"),
+        ("a.txt", "dry\tJJ\ndock\tNN\n\n" * 2, "--format vertical"),
         ("a.txt", "# text = a\n1\ta\ta\tX" + "\t_" * 6 + "\n", "line 2.*--format conllu"),
         ("a.txt", "# note\n" * 900 + "1\ta\ta\tX" + "\t_" * 6 + "\n", "--format conllu"),
         ("a.txt", "<doc>\n<s>\nword\tN\n</s>", "--format vertical"),
@@ -262,6 +268,7 @@ def test_repeated_sentences_can_be_counted_once():
         ("stop.txt", "# my list\nüle, of", "utf-8"),
         ("stop.CSV", '"üle";\r\n"of";\r\n;\r\n', "utf-8-sig"),
         ("stop.csv", "üle,of\n", "utf-8"),
+        ("stop.txt", "#my list\n | a note\nüle  | over, across\nof\n", "utf-8"),
         ("stop.csv", "# Exported today\nid,Phrase\n1,üle\n2,of\n", "utf-8"),
     ],
 )
@@ -277,3 +284,27 @@ def test_a_stop_list_in_a_legacy_encoding(file):
     for given_path in (path, file("utf8.txt", "of\nüle")):
         units = senta.extract([["a"]], stopwords=given_path, encoding="cp1257")
         assert units.settings["stopwords"] == ("of", "üle")
+
+
+def test_open_files_keep_their_format(file):
+    path = file("a.tok.gz", gzip.compress("üle jõu\n".encode() * 3))
+    for mode in ("rb", "rt"):
+        with gzip.open(path, mode, **{"encoding": "utf-8"} if "t" in mode else {}) as opened:
+            assert counts(senta.extract(opened)) == {"üle jõu": 3}
+    legacy = file("a.txt", "üle", "cp1257").open(encoding="utf-8")
+    with legacy, pytest.raises(senta.InputError, match=r"a\.txt: this is not valid"):
+        senta.read(legacy)
+
+
+def test_what_only_looks_like_a_corpus_is_refused(file, tmp_path):
+    path = file("a.txt", "dry dock")
+    with pytest.raises(senta.InputError, match="it is a dict"):
+        senta.read([{"text": "dry dock"}])
+    for names in ([str(tmp_path)], [str(path), "mistyped.txt"]):
+        with pytest.raises(senta.ParameterError, match="Pass Path objects"):
+            senta.read(names)
+    senta.index(tmp_path, tmp_path / "all.senta")
+    with pytest.raises(senta.InputError, match=r"all\.senta is a saved corpus among other files"):
+        senta.read(tmp_path)
+    with pytest.raises(senta.InputError, match="looks like JSON"):
+        senta.extract(path, stopwords=file("stop.json", '["of"]'))

@@ -83,6 +83,9 @@ def test_senva_equals_the_oracle(corpus, distances, max_size):
         bag: (totals[bag], found_at[bag]) for bag in totals
     }
     assert all(unit.words[0] in verbs and unit.documents == 1 for unit in units)
+    for unit in units[:3]:
+        fate = units.explain(unit.phrase)
+        assert (fate.elected, fate.count, fate.me) == (True, unit.count, unit.me)
 
 
 @pytest.mark.parametrize("method", ["clause", "senva"])
@@ -244,3 +247,19 @@ def test_evaluate():
     figures = senta.evaluate(["b a", "x y", "g h", "e f", "a b", "C D"], gold)
     assert (figures["rows"], figures["precision"], figures["recall"]) == (4, 3 / 4, 2 / 3)
     assert figures["ap"] == pytest.approx((1 + 3 / 4) / 3)
+
+
+@pytest.mark.parametrize("method", ["clause", "senva"])
+def test_a_written_list_reads_back_as_a_lexicon(tmp_path, method):
+    corpus = tagged("go::VERB up::ADP / go::VERB seeing:see:VERB:VerbForm=Ger /" * 2)
+    senta.extract_verbs(corpus, method=method, lexicon=["go up\trejected"]).write(
+        tmp_path / "a.csv"
+    )
+    units = senta.extract_verbs(corpus, method=method, lexicon=tmp_path / "a.csv")
+    assert [(u.known, u.rejected) for u in units] == [(True, False), (False, True)]
+    assert units.unused() == []
+
+
+def test_a_corpus_without_lemmas_is_refused(file):
+    with pytest.raises(senta.InputError, match="need lemmas"):
+        senta.extract_verbs(file("a.vert", "gave\tVERB\tgive\n"), columns="word,upos,lema")

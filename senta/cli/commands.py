@@ -20,6 +20,8 @@ _MACHINE = ("threads", "memory", "work_dir", "client")
 
 def extract(options: Options) -> str:
     if options.pop("demo", False):
+        if options["source"]:
+            raise ParameterError("Give either a source or --demo.")
         from pydoc_data.topics import topics
 
         options |= {"source": list(topics.values()), "dedupe": True}
@@ -55,12 +57,15 @@ def explain(options: Options) -> str:
         call: Any = senta.extract_verbs if for_verbs else senta.extract
         units = call(source, top=0, **_applicable(call, options))
     print(units.explain(phrase), *units.examples(phrase, limit), sep="\n")
-    return f"{units.tokens:,} tokens, min_count {units.min_count}"
+    kind = "a verb expression" if "method" in units.settings else "an n-gram (see --verbs)"
+    return f"explained as {kind}; {units.tokens:,} tokens, min_count {units.min_count}"
 
 
 def annotate(options: Options) -> str:
-    units = senta.load(options.pop("units"))
-    path = options.pop("output", "-")
+    path, saved = options.pop("output", "-"), options.pop("units")
+    if path != "-":
+        output.check_destination(path, [saved])
+    units = senta.load(saved)
     destination = sys.stdout.buffer if path == "-" else path
     units.write_annotated(_source(options), destination, **options)
     return f"annotated with {len(units):,} units"
@@ -70,7 +75,8 @@ COMMANDS = {command.__name__: command for command in (extract, verbs, index, exp
 
 
 def _list(call: Callable[..., senta.Units], options: Options) -> tuple[senta.Units, str]:
-    paths = [path for path in options.pop("output", []) if path != "-"]
+    named = options.pop("output", ["-"])
+    paths = [path for path in named if path != "-"]
     formats = [output.format_for(path, None, output.TABLES) for path in paths]
     for path in paths:
         output.check_destination(path, _inputs(options))
@@ -80,11 +86,11 @@ def _list(call: Callable[..., senta.Units], options: Options) -> tuple[senta.Uni
         units.write(path)
     if "html" in formats and len(units) > MAX_ROWS:
         summary += f", the first {MAX_ROWS:,} on the review page"
-    if not paths and sys.stdout.isatty():
+    if "-" in named and sys.stdout.isatty():
         shown = units[: options.get("top", _TERMINAL_ROWS)]
         print(shown.table())
         summary += f", {len(shown)} shown (-o FILE writes all)" * (len(shown) < len(units))
-    elif not paths:
+    elif "-" in named:
         units.write(sys.stdout.buffer)
     return units, summary
 

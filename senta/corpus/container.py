@@ -14,7 +14,7 @@ import numpy as np
 import orjson
 
 from senta._core.layout import Array
-from senta.errors import InputError
+from senta.errors import InputError, ParameterError
 
 MAGIC = b"\x89SENTA\r\n"
 VERSION = 1
@@ -47,9 +47,22 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+def has_magic(path: str | os.PathLike[str]) -> bool:
+    with open(path, "rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
+
+
+def check_replaceable(path: str | os.PathLike[str]) -> None:
+    """A slip in the arguments must not turn a text into a saved file."""
+    ours = Path(path).suffix.lower() in (".senta", ".units")
+    if not ours and os.path.isfile(path) and os.path.getsize(path) and not has_magic(path):
+        raise ParameterError(f"{path} exists and was not saved by senta. Choose another name.")
+
+
 def save(
     path: str | os.PathLike[str], kind: str, settings: Any, arrays: Mapping[str, Array | bytes]
 ) -> None:
+    check_replaceable(path)
     views = {
         name: np.frombuffer(a, np.uint8) if isinstance(a, bytes) else np.ascontiguousarray(a)
         for name, a in arrays.items()

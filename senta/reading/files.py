@@ -141,7 +141,7 @@ def _last_cut(data: bytes, within_lines: bool) -> int:
         return data.rfind(b"\n") + 1
     for mark in (b" ", b"\n", b"\t", "\u00a0".encode(), "。".encode()):
         at = data.rfind(mark)
-        while at > 0 and data[at - 1 : at + 1] == b"-\n":  # A word may be wrapped here.
+        while at > 0 and data[max(at - 200, 0) : at].rstrip().endswith(b"-"):  # A wrapped word?
             at = data.rfind(mark, 0, at)
         if at >= 0:
             return at + len(mark)
@@ -165,6 +165,8 @@ def _decompressed(file: IO[bytes], source: str) -> Iterator[IO[bytes]]:
 
     try:
         yield xopen(file, "rb", threads=0)
+    except UnicodeDecodeError as error:  # From a file that the caller opened as text.
+        raise InputError(f"{source}: {_wrong_encoding(error.encoding)}") from None
     except Exception as error:
         # Each decompressor has an error class of its own, called `error` or `ZstdError`.
         known = (EOFError, OSError, lzma.LZMAError)

@@ -24,6 +24,7 @@ _DISGUISES = (
     (b"\t", rb"(?m)^\d+(?:\t[^\t\n]+){9}[ \t]*$", "CoNLL-U", "conllu"),
     (b"<", rb"(?m)^<(?:s|sentence)\b.*>\n+\S+[\t\n]|^<!-- #vrt", "a vertical file", "vertical"),
     (b"<", rb"(?is)\A\s*<(?:\?xml|!doctype|html|tei|(\w+)\b[^<>]*>.*</\1>)", "XML or HTML", None),
+    (b"\t", rb"\A\s*+(?:\S+\t\S+\n+){4}", "a vertical file", "vertical"),
     (b"{", rb'\A\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', "JSON", None),
     (b"\t", rb"\A\s*+(?:[^\t\n]+(?:\t[^\t\n]*){2,}\n+){3}", "a table", None),
 )

@@ -13,6 +13,9 @@ from senta.errors import InputError, ParameterError
 from senta.reading.files import check_encoding, extensions, read_text
 
 ListSource = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+_COMMENT = re.compile(r"^#(?: |.* ).*|(?:^|\s)\|.*")  # The second kind is Snowball's.
+_JSON = re.compile(r'\s*[\[{]\s*[{"]')
+_NO = ("", "false", "0", "no", "väär")  # Estonian Excel writes the last.
 _SEPARATOR = re.compile(r";|,(?!\d)")
 
 
@@ -53,18 +56,25 @@ def _file_rows(path: Path, name: str, encoding: str | None) -> Iterator[list[str
     except InputError:  # `encoding` is the corpus's, and a list in UTF-8 must still be read right.
         text = read_text(path, encoding)
     delimiter = _csv_delimiter(text) if extensions(path.name)[-1:] == [".csv"] else "\t"
-    column = 0
+    if _JSON.match(text):
+        raise InputError(f"{path} looks like JSON. {name} takes text with an entry on each line.")
+    header: list[str] = []
     for number, line in enumerate(io.StringIO(text), 1):  # A stray quote spoils one line at most.
         try:
-            cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter), [])]
+            row = csv.reader([line if header else _COMMENT.sub("", line)], delimiter=delimiter)
+            cells = [cell.strip() for cell in next(row, [])]
         except csv.Error as error:
             raise InputError(
                 f"{path}, line {number}: {error}. Put one entry on each line."
             ) from None
-        if "phrase" in (names := [cell.lower() for cell in cells]) and any(cells[1:]):  # A header.
-            column = names.index("phrase")
-        elif any(cells[column : column + 1]) and not line.startswith("# "):
-            yield [unguarded(cells[column]), *cells[:column], *cells[column + 1 :]]
+        names = [cell.lower() for cell in cells]
+        column = header.index("phrase") if header else 0
+        if "phrase" in names and any(cells[1:]):
+            header = names
+        elif any(cells[column : column + 1]):
+            rejected = dict(zip(header, names, strict=False)).get("rejected", "") not in _NO
+            others = [*cells[:column], *cells[column + 1 :], *["rejected"] * rejected]
+            yield [unguarded(cells[column]), *others]
 
 
 def _csv_delimiter(text: str) -> str:

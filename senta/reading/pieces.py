@@ -16,7 +16,7 @@ from senta.corpus.corpus import Corpus, Settings
 from senta.reading.files import Block, cut_cleanly, read_chunks
 from senta.reading.formats import HEAD_BYTES, Layout, format_by_name, layout_of
 
-_WRAPPED_AT_HYPHEN = re.compile(rb"-\n(?<=[\w\x80-\xff]-\n)(?=[\w\xc3-\xe1])")
+_WRAPPED_AT_HYPHEN = re.compile(rb"-(?<=[\w\x80-\xff]-)[ \t]{0,80}\n[ \t]{0,80}(?=[\w\xc3-\xe1])")
 _ENTITIES = {b"&lt;": b"<", b"&gt;": b">", b"&quot;": b'"', b"&apos;": b"'", b"&amp;": b"&"}
 _ENTITY = re.compile(b"&(?:lt|gt|quot|apos|amp);")
 

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, groupby
 from pathlib import Path
@@ -23,24 +23,38 @@ Unread = Part | SmallFile | Piece
 _PIECE_TOKENS = 1 << 20
 
 
+class _Stream(io.RawIOBase):
+    """The bytes of an open file, with no name from which compression would be inferred again."""
+
+    def __init__(self, file: Any) -> None:
+        self._file, self._rest = file, b""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._rest or self._file.read(len(buffer))
+        data = data.encode(errors="replace") if isinstance(data, str) else data
+        size = min(len(data), len(buffer))
+        buffer[:size], self._rest = data[:size], data[size:]
+        return size
+
+
 def is_saved(source: Any) -> bool:
     """Whether the source is a path to a file that senta saved."""
     if not isinstance(source, str | os.PathLike) or not os.path.isfile(source):
         return False
-    with open(source, "rb") as file:
-        marked = file.read(len(container.MAGIC)) == container.MAGIC
-    return marked or Path(source).suffix.lower() == ".senta"
+    return container.has_magic(source) or Path(source).suffix.lower() == ".senta"
 
 
 def unread(source: Any, settings: Settings) -> Iterator[Unread]:
     if isinstance(source, str | os.PathLike):
         return _path(Path(source), settings)
-    if isinstance(source, io.TextIOBase):
-        data = io.BytesIO(source.read().encode(errors="replace"))
-        return parts_of(data, "the stream", "stream", replace(settings, encoding=None))
     if isinstance(source, io.IOBase):
         name = os.path.basename(str(getattr(source, "name", "stream")))
-        return parts_of(source, name, name, settings)  # type: ignore[arg-type]
+        if isinstance(source, io.TextIOBase):
+            settings = replace(settings, encoding=None)
+        return parts_of(io.BufferedReader(_Stream(source)), name, name, settings)
     if is_doc(source):
         return _docs([(1, source)])
     if hasattr(source, "fileids") and hasattr(source, "sents"):  # An NLTK corpus reader.
@@ -52,8 +66,7 @@ def unread(source: Any, settings: Settings) -> Iterator[Unread]:
             "source must be a Corpus, a path, or a sequence of paths, texts or token lists, "
             f"not {type(source).__name__}"
         )
-    names = isinstance(source, list | tuple) and source and all(map(_names_a_file, source))
-    if names:
+    if isinstance(source, list | tuple) and _are_file_names(source[:100]):
         raise ParameterError(
             "source is a list of file names, but strings are read as texts. Pass Path objects: "
             "[Path(name) for name in names]"
@@ -76,15 +89,26 @@ def conllu_files(
             yield str(file), whole.data, layout_of(whole, "conllu", None).names
 
 
-def _names_a_file(item: Any) -> bool:
-    return isinstance(item, str) and os.path.isfile(item)
+def _are_file_names(items: Sequence[Any]) -> bool:
+    """Also when some are mistyped."""
+    existing = sum(
+        isinstance(item, str) and len(item) > 0 and os.path.exists(item) for item in items
+    )
+    return existing > 0 and 2 * existing >= len(items) and not {*map(str, items)} & {".", "..", "/"}
 
 
 def _path(path: Path, settings: Settings) -> Iterator[Unread]:
     if str(path) == "-":
         yield from parts_of(sys.stdin.buffer, "standard input", "standard input", settings)
     elif os.path.isdir(path):
-        for file in files_in(path):
+        found = list(files_in(path))
+        saved = [file for file in found if file.suffix.lower() == ".senta"]
+        if 0 < len(saved) < len(found):
+            raise InputError(
+                f"{saved[0]} is a saved corpus among other files, so their text might count "
+                "twice. Move it, or name the files to read."
+            )
+        for file in found:
             yield from _file(file, file.relative_to(path).as_posix(), settings)
     elif os.path.exists(path):
         yield from _file(path, path.name, settings)
@@ -144,6 +168,8 @@ def _token_lists(sentences: Iterable[Any], name: str, kind: Items = Items.TYPES)
     scanner.start_document(name)
     for number, tokens in enumerate(sentences, 1):
         try:
+            if isinstance(tokens, dict):
+                raise TypeError("it is a dict; pass the texts that the records hold")
             scanner.sentence(tokens)
         except (TypeError, UnicodeEncodeError) as error:
             raise InputError(

@@ -27,6 +27,8 @@ _TOKEN = regex.compile(
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Line_Break=Complex_Context}]+")
 _MAYBE_UNSPACED = regex.compile(r"[\u0e00-\u1aff\u2e80-\U0003ffff]")
 _FULL_STOP = regex.compile(r"[。｡！？။។]+[\p{Pe}\p{Pf}]*+(?!\n)")
+# Initials, and the titles that ICU's lists lack. A lone I is a word.
+_BEFORE_A_NAME = regex.compile(r"\W*+(?:(?!I\.$)(?:\p{Lu}\p{M}*\.)+|(?:Dr|St|Prof)\.)")
 _FIRST_LOWER = regex.compile(r"[^\p{L}\p{N}\n]*+(\p{Ll}?)[^\n]*\n")
 
 
@@ -50,12 +52,17 @@ def tokenise(runs: bytes, language: str | None) -> Tokenised:
     return Tokenised(joined.replace(_GLUE, "\t+\n").encode(), flags)
 
 
+def tokens_of(run: str) -> list[str]:
+    return _TOKEN.findall(run)
+
+
 def _sentence_flags(text: str, language: str | None) -> Flags:
     """ICU's rules look at one run and at the case of the next, so two probes settle each run."""
     starts_lower = np.fromiter(map(len, _FIRST_LOWER.findall(text)), np.uint8)
     flags: Flags = starts_lower * np.uint8(STARTS_LOWER)
     runs = text.replace("_", "").replace("…", "...").split("\n")[:-1]
     asked = [i for i, run in enumerate(runs) if not run[-1:].isalnum()]
+    asked = [i for i in asked if not _BEFORE_A_NAME.fullmatch(runs[i])]
     endings = [runs[i][-24:] for i in asked]
     for probe, flag in (("X", ENDS_BEFORE_UPPER), ("x", ENDS_BEFORE_LOWER)):
         question = f" {probe}\n".join([*endings, ""])

@@ -1,5 +1,7 @@
 """Find units in new text. Each token belongs to one unit at most: the one with the higher score."""
 
+import io
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,13 +18,15 @@ from senta.corpus.strings import Lines, normalise
 from senta.engine.search import Search
 from senta.engine.shapes import offsets
 from senta.engine.text import sentence_runs
+from senta.errors import ParameterError
 from senta.reading.reader import ReadOptions, read_like
 from senta.results.finder import Finder
 from senta.results.found import Found
-from senta.runtime.resources import Resources
+from senta.runtime.resources import Resources, resources
 from senta.runtime.runners import in_order
 
 T = TypeVar("T")
+_HOW_TO_PASS_TEXT = "Pass a sentence as a list of tokens, and text as senta.read([text])."
 _TOKENS_AT_A_TIME = 1 << 18
 
 
@@ -96,7 +100,38 @@ class Annotator:
         """For one sentence at a time, with no corpus built. Not for units that need tags."""
         finder, lowercase = self.contiguous, self._found.reading.lowercase
         words = {word: n for n, word in enumerate(Lines(finder.vocabulary[0].lines()).tolist())}
-        return Joiner(finder.matcher, lambda token: words.get(normalise(token, lowercase), 0))
+
+        def look_up(token: str) -> int:
+            if sum(map(str.isalpha, token.split())) > 3:
+                raise ParameterError(f"{token[:40]!r} is no token. {_HOW_TO_PASS_TEXT}")
+            return words.get(normalise(token, lowercase), 0)
+
+        return Joiner(finder.matcher, look_up)
+
+    def annotate(self, source: Any, style: str, delimiter: str, options: ReadOptions) -> list[Any]:
+        """Token lists get one result each, also when empty. Other sources get one a sentence."""
+        if isinstance(source, str) and source != "-" and not os.path.exists(source):
+            raise ParameterError(f"{source[:200]}: no such file or folder. {_HOW_TO_PASS_TEXT}")
+        sequences = (list, tuple, np.ndarray)
+        one = isinstance(source, sequences) and all(isinstance(token, str) for token in source)
+        if one:
+            source = [source]
+        elif isinstance(source, Iterator) and not isinstance(source, io.IOBase):
+            source = list(source)
+        items = list(source) if isinstance(source, sequences) or hasattr(source, "to_list") else []
+        as_lists = bool(items) and all(isinstance(item, sequences) for item in items)
+        if as_lists and style == "joined" and not (options or self.needs_tags):
+            results = [self.joiner.join(tokens, delimiter) for tokens in items]
+            return results[0] if one else results
+        with resources() as using:
+            corpus = self.read(source, options | {"dedupe": False} if as_lists else options, using)
+            found: Iterator[Any] = (
+                self.joined(corpus, delimiter, using)
+                if style == "joined"
+                else self.spans(corpus, using)
+            )
+            results = [next(found) if len(t) else [] for t in items] if as_lists else list(found)
+        return results[0] if one else results
 
     def joined(self, corpus: Corpus, delimiter: str, using: Resources) -> Iterator[list[str]]:
         for lines in rendered(corpus, self.contiguous, using, lambda s: s.joined(b"\t", delimiter)):

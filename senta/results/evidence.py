@@ -1,5 +1,6 @@
 """Questions about one phrase, answered from the corpus that the units came from."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from senta._core.layout import MATCH, MAX_OFFSET, Array
 from senta.corpus.corpus import Corpus
-from senta.corpus.strings import Lines, as_lines
+from senta.corpus.strings import Lines, as_lines, normalise
 from senta.engine.explain import Explainer, Explanation
 from senta.engine.search import Search
 from senta.engine.text import Alphabet, Text, sentence_runs
@@ -23,6 +24,8 @@ from senta.verbs.explain import VerbExplainer, verb_first
 from senta.verbs.grammar import Grammar
 from senta.verbs.lexicon import Lexicon
 
+Phrase = str | Sequence[str]
+
 
 class Evidence:
     """Keeps what one question prepared for the next."""
@@ -36,7 +39,7 @@ class Evidence:
             return None
         return self._known_grammar or Grammar.of(self.corpus, search.profile)
 
-    def explain(self, phrase: str) -> Explanation:
+    def explain(self, phrase: Phrase) -> Explanation:
         members, search = self._members(phrase), self._found.search
         if not isinstance(search, Search):
             return self._verb_explainer.explain(list(members.values()))
@@ -46,7 +49,7 @@ class Evidence:
         spelt = " ".join(members.get(k, "_") for k in range(max(members) + 1))
         return Explainer(text, self.corpus.words.lines).explain(spelt, gram, search)
 
-    def examples(self, phrase: str, limit: int) -> list[Example]:
+    def examples(self, phrase: Phrase, limit: int) -> list[Example]:
         members, search = self._members(phrase), self._found.search
         words = Lines(b"\t\n" + as_lines(members.values()))
         if max(members) > MAX_OFFSET:
@@ -83,13 +86,26 @@ class Evidence:
         with resources() as using:
             return Lexicon(self._found.lexicon).unused(self.grammar, using)
 
-    def _members(self, phrase: str) -> dict[int, str]:
+    def _members(self, phrase: Phrase) -> dict[int, str]:
         """By offset. Punctuation in a phrase is a gap, as it is in the corpus."""
-        words = words_of(phrase, self._found.reading.lowercase) if isinstance(phrase, str) else []
+        lowercase = self._found.reading.lowercase
+        if isinstance(phrase, str):
+            words = [token for run in words_of(phrase, lowercase) for token in self._tokens(run)]
+        else:
+            words = [normalise(str(token), lowercase) for token in phrase]
         found = {k: word for k, word in enumerate(words) if any(map(str.isalnum, word))}
         if not 2 <= len(found) <= MAX_OFFSET + 1:
             raise ParameterError(f"phrase must have 2 to {MAX_OFFSET + 1} words, not {phrase!r}")
         return {k - min(found): word for k, word in found.items()}
+
+    def _tokens(self, run: str) -> list[str]:
+        """What the corpus does not have as one word, like `yes,`, is split as raw text is."""
+        known = self.grammar.vocabulary if self.grammar else self.corpus.words.values
+        if run.isalnum() or run == "_" or known.find(as_lines([run]))[0] >= 0:
+            return [run]
+        from senta.reading.tokeniser import tokens_of
+
+        return tokens_of(run)
 
     @cached_property
     def _ranked(self) -> tuple[Text, Array]:

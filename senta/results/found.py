@@ -40,7 +40,7 @@ class Found:
         distances = ("distances",) * (self.search.method == "senva")
         return ("count", "documents", "ne", "me", "score", "known", *rejected, *distances)
 
-    def take(self, which: slice | Array) -> "Found":
+    def take(self, which: slice | list[int] | Array) -> "Found":
         return replace(self, rows=self.rows[which])
 
     def phrases(self, words: Lines | None = None, space: bytes = b" ", gap: bytes = b"_ ") -> Lines:

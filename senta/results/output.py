@@ -33,6 +33,8 @@ def format_for(destination: Destination, given: str | None, formats: Mapping[str
     found = extensions(Path(destination).name) if named else []  # type: ignore[arg-type]
     if not found:
         return next(iter(formats.values()))
+    if found[-1] == ".units" and Path(str(destination)).suffix.lower() != ".units":
+        raise ParameterError("Saved units cannot be compressed. End the name with .units")
     return formats[check_choice("the output's extension", found[-1], formats)]
 
 
@@ -43,11 +45,14 @@ def check_destination(path: str | os.PathLike[str], inputs: Iterable[object] = (
         raise ParameterError(f"The output must be a file in an existing folder, not {path}")
     if not os.access(target if target.exists() else target.parent, os.W_OK):
         raise ParameterError(f"The output {path} cannot be written. Choose another.")
-    for source in inputs:
-        if isinstance(source, str | os.PathLike) and target.is_file() and os.path.exists(source):
-            inside = Path(source).resolve() in target.resolve().parents
-            if inside or target.samefile(source):
-                raise ParameterError(f"The output {path} is also an input. Choose another name.")
+    real, found = target.resolve(), extensions(target.name)
+    # A later run over the folder would take plain text for part of the corpus; it refuses the rest.
+    readable = not found or found[-1] in (".txt", ".tok", ".cupt")
+    for source in (Path(s).resolve() for s in inputs if isinstance(s, str | os.PathLike)):
+        if source == real or (target.is_file() and source.is_file() and source.samefile(target)):
+            raise ParameterError(f"The output {path} is also an input. Choose another name.")
+        if source in real.parents and (readable or target.exists()):
+            raise ParameterError(f"The output {path} is inside the corpus. Put it elsewhere.")
 
 
 @contextmanager

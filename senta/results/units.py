@@ -14,11 +14,12 @@ from senta.errors import ParameterError, check_choice, check_integer, require
 from senta.reading.reader import ReadOptions
 from senta.results import markup, output, review, tables
 from senta.results.annotator import Annotator
-from senta.results.evidence import Evidence
+from senta.results.evidence import Evidence, Phrase
 from senta.results.examples import Example
 from senta.results.found import Found
 from senta.runtime.resources import resources
 
+Rows = slice | list[int] | np.ndarray[Any, Any]
 _PREVIEW_ROWS = 20
 
 
@@ -59,9 +60,9 @@ class Units(Sequence[Unit]):
     @overload
     def __getitem__(self, index: int) -> Unit: ...
     @overload
-    def __getitem__(self, index: slice | np.ndarray[Any, Any]) -> "Units": ...
-    def __getitem__(self, index: int | slice | np.ndarray[Any, Any]) -> "Unit | Units":
-        if isinstance(index, slice | np.ndarray):
+    def __getitem__(self, index: Rows) -> "Units": ...
+    def __getitem__(self, index: int | Rows) -> "Unit | Units":
+        if isinstance(index, slice | list | np.ndarray):
             return Units(self._found.take(index), self._evidence, self.notes, self._remarks)
         row = range(len(self))[index]
         return next(iter(self[row : row + 1]))
@@ -128,11 +129,11 @@ class Units(Sequence[Unit]):
         """Write the rows with their settings, for `senta.load`."""
         self._found.save(path)
 
-    def explain(self, phrase: str) -> Explanation:
+    def explain(self, phrase: Phrase) -> Explanation:
         """Any phrase's count, NE and ME, and why it was elected or not."""
         return self._with_corpus().explain(phrase)
 
-    def examples(self, phrase: str, limit: int = 10) -> list[Example]:
+    def examples(self, phrase: Phrase, limit: int = 10) -> list[Example]:
         """Concordance lines for any phrase, short and clear sentences first."""
         return self._with_corpus().examples(phrase, check_integer("limit", limit, 0))
 
@@ -153,25 +154,12 @@ class Units(Sequence[Unit]):
         `Span` for each unit, gapped and reordered ones too.
         """
         annotator = self._annotator
-        is_list = isinstance(source, (list, tuple))
-        one = is_list and (not source or isinstance(source[0], str))
-        if is_list and style == "joined" and not options and not annotator.needs_tags:
-            if one:
-                return annotator.joiner.join(source, delimiter)
-            if isinstance(source[0], list):
-                return [annotator.joiner.join(tokens, delimiter) for tokens in source]
+        is_sentence = type(source) is list and source and type(source[0]) is str
+        if is_sentence and style == "joined" and not (options or annotator.needs_tags):
+            # The usual call in a loop over sentences, so it comes first.
+            return annotator.joiner.join(source, delimiter)
         check_choice("style", style, ("joined", "spans"))
-        with resources() as using:
-            corpus = annotator.read([source] if one else source, options, using)
-            if style == "spans":
-                sentences: Iterator[Any] = annotator.spans(corpus, using)
-            else:
-                sentences = annotator.joined(corpus, delimiter, using)
-            if one:
-                return list(next(sentences, []))
-            if is_list and all(isinstance(tokens, list) for tokens in source):
-                return [next(sentences) if tokens else [] for tokens in source]
-            return list(sentences)
+        return annotator.annotate(source, style, delimiter, options)
 
     def write_annotated(
         self,

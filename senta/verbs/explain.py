@@ -1,22 +1,20 @@
 """Why a verb expression was listed or not."""
 
-from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from senta._core.clauses import find_links
-from senta._core.layout import WORD_BITS, Array, Ids
+from senta._core.layout import Array, Ids
 from senta._core.match import Matcher
 from senta.corpus.strings import as_lines
-from senta.engine.explain import Explainer, Explanation, too_rare
-from senta.engine.shapes import offsets
-from senta.engine.text import Text
+from senta.engine.explain import Explanation, too_rare
 from senta.runtime.resources import Resources
-from senta.verbs import clause, senva
+from senta.verbs import clause
 from senta.verbs.clause import LIMIT, Clauses
 from senta.verbs.grammar import Grammar
 from senta.verbs.rows import pooled_pattern
+from senta.verbs.senva_explain import SenvaExplainer
 from senta.verbs.settings import VerbSearch
 
 
@@ -43,9 +41,7 @@ class VerbExplainer:
         self._grammar, self._search = grammar, search
         self._clauses = Clauses.of(grammar, search.partners, using)
         if search.method == "senva":
-            self._alphabet = senva.alphabet_of(grammar, search)
-            text = Text.of(grammar.corpus, self._alphabet, 1, using.threads)
-            self._ranks, self._positional = text.ranks, Explainer(text, self._alphabet.words)
+            self._by_senva = SenvaExplainer(grammar, search, using).explain
 
     def explain(self, words: list[str]) -> Explanation:
         phrase, ids = " ".join(words), verb_first(words, self._grammar, self._search)
@@ -71,36 +67,10 @@ class VerbExplainer:
 
     def _uses(self, ids: Ids) -> Array:
         """The matches of a verb, ids[0], with the other words, whatever their tags."""
-        grammar, by_senva = self._grammar, self._search.method == "senva"
-        roles = grammar.roles(grammar.key if by_senva else grammar.form, in_clause=not by_senva)
+        roles = self._grammar.roles(self._grammar.form)
         matcher = Matcher(*pooled_pattern(ids[:1], ids[None, 1:]), len(self._grammar.words))
         starts = self._grammar.corpus.sentence_starts
         return matcher.find_pooled(self._clauses.text, starts, True, roles, LIMIT)
-
-    def _by_senva(self, phrase: str, ids: Ids) -> Explanation:
-        """The fate of its commonest layout at each distance; the widest speaks for the rest."""
-        layouts = Counter(
-            tuple((k, int(self._ranks[start + k] & WORD_BITS)) for k in offsets(members))
-            for _, start, members in self._uses(ids).tolist()
-        )
-        grams = [gram for gram, n in layouts.most_common() if all(rank for _, rank in gram)]
-        if not grams:
-            return Explanation(phrase, 0, 0.0, 0.0, *too_rare(0, self._search.min_count))
-        frequent = [gram for gram in grams if layouts[gram] >= self._search.min_count] or grams[:1]
-        fates = []
-        for distance in self._search.distances:
-            search, tried = senva.at_distance(self._search, distance), []
-            for gram in frequent:
-                tried.append(self._positional.explain(self._positional.spell(gram), gram, search))
-                if tried[-1].elected:
-                    break
-            fates.append(min(tried, key=lambda e: (not e.elected, e.reason != "beaten")))
-        lines = [
-            f"\n  distance {distance}, as '{fate.phrase}': {fate.detail}"
-            for distance, fate in zip(self._search.distances, fates, strict=True)
-        ]
-        best = max(reversed(fates), key=lambda fate: fate.elected)
-        return replace(best, phrase=phrase, detail="by distance:" + "".join(lines))
 
     def _by_clause(self, phrase: str, ids: Ids) -> Explanation:
         clauses, search, (verb, *partners) = self._clauses, self._search, ids.tolist()

@@ -59,6 +59,11 @@ class Grammar:
         """A verb with no lemma keeps its form."""
         verbs = np.flatnonzero(self.tagged("VERB", "AUX"))
         text = field(self.corpus.types.take(verbs).data, LEMMA).decode()
+        if len(verbs) and not text.strip():
+            raise InputError(
+                "Verb expressions need lemmas, and this corpus has none. Name their column with "
+                "--columns, or use a tagger that gives them."
+            )
         text = text.translate(dict.fromkeys(map(ord, self.profile.lemma_marks)))
         lemmas = self.vocabulary.add(normalise(text, self.corpus.settings.lowercase).encode())
         given = ~np.isin(lemmas, self.vocabulary.find(b"\n_\n"))

@@ -82,9 +82,11 @@ class Lexicon:
             np.column_stack(pooled_pattern(words[:, 0], words[:, 1:])), axis=0, return_inverse=True
         )
         matcher = Matcher(patterns, patterns[:, -1].astype(np.uint16), len(grammar.vocabulary))
-        text, roles = type_text(grammar, using), grammar.roles(grammar.form, in_clause=False)
-        matches = matcher.find_pooled(text, grammar.corpus.sentence_starts, True, roles, LIMIT)
-        seen = np.isin(same, matches["unit"])
+        text, starts = type_text(grammar, using), grammar.corpus.sentence_starts
+        seen = np.zeros(len(words), bool)
+        for partner in (grammar.form, grammar.key):  # A second verb may be cited either way.
+            matches = matcher.find_pooled(text, starts, True, grammar.roles(partner, False), LIMIT)
+            seen |= np.isin(same, matches["unit"])
         seen |= (sizes[possible] == 1) & (grammar.total(grammar.key)[words[:, 0]] > 0)
         used = {readings[i][0] for i in possible[seen]}
         return [entry for number, entry in enumerate(entries) if number not in used]

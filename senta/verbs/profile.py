@@ -38,6 +38,10 @@ def load_profile(language: str | None, override: str | os.PathLike[str] | None =
     return Profile(**values)
 
 
+def has_profile(language: str | None) -> bool:
+    return bool(_shipped("profiles", language))
+
+
 def _shipped(folder: str, name: str | None) -> dict[str, Any]:
     paths = [path for path in (_HERE / folder).glob("*.toml") if path.stem == name]
     return tomllib.loads(paths[0].read_text("utf-8")) if paths else {}

@@ -27,12 +27,18 @@ def at_distance(search: VerbSearch, distance: int) -> Search:
     return Search(10, distance, search.max_size, search.min_count)
 
 
+def heads(words: Ids, counts: Array) -> Array:
+    """Each row's head column. Of two verbs it is the commoner, as `saama` in `hakkama saama`."""
+    is_verb = words >= len(counts) // 2
+    found: Array = np.argmax((counts[words].astype(np.uint64) << 32 | words) * is_verb, axis=1)
+    return found
+
+
 def find(grammar: Grammar, search: VerbSearch, using: Resources) -> Array:
     alphabet, size = alphabet_of(grammar, search), len(grammar.words)
     layouts, found_at = _layouts(grammar, alphabet, search, using)
     words, counts = layouts["words"], alphabet.total(grammar.corpus.type_counts)
-    # Of two verbs the commoner is the head, as `saama` is in `hakkama saama`.
-    head = np.argmax((counts.astype(np.uint64)[words] << 32 | words) * (words >= size), axis=1)
+    head = heads(words, counts)
     verbs = words[np.arange(len(words)), head] - np.uint32(size)
     others = np.arange(search.max_size) != head[:, None]
     partners = words[others].reshape(-1, search.max_size - 1) % np.uint32(size)
