@@ -107,7 +107,7 @@ class Corpus:
         return replace(
             self,
             tokens=self.tokens[np.repeat(~self.repeats, lengths)],
-            sentence_starts=kept_before[np.append(~self.repeats, True)],
+            sentence_starts=kept_before[np.concatenate([~self.repeats, [True]])],
             document_starts=documents,
             settings=replace(self.settings, dedupe=True),
         ).without_empty_documents()
@@ -116,7 +116,7 @@ class Corpus:
         kept = np.diff(self.document_starts) > 0
         return replace(
             self,
-            document_starts=self.document_starts[np.append(kept, True)],
+            document_starts=self.document_starts[np.concatenate([kept, [True]])],
             document_names=self.document_names.take(np.flatnonzero(kept)),
         )
 

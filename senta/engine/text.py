@@ -59,9 +59,9 @@ class Text:
         rank_of_word[frequent] = np.arange(1, len(frequent) + 1)
         return cls(
             encode(corpus, rank_of_word[alphabet.word_of_type], threads),
-            np.append(0, frequent).astype(np.uint32),
-            np.append(0, counts[frequent]).astype(np.uint32),
-            np.append(0, alphabet.flags[frequent]).astype(np.uint8),
+            np.insert(frequent, 0, 0).astype(np.uint32),
+            np.insert(counts[frequent], 0, 0).astype(np.uint32),
+            np.insert(alphabet.flags[frequent], 0, 0).astype(np.uint8),
             corpus.document_starts,
             page_documents(corpus.document_starts),
         )

@@ -35,7 +35,7 @@ def tag(corpus: Corpus, tagger: str | None, using: Resources, drafts: Path | Non
     # Batches depend on the corpus alone, so that a second run finds the same ones.
     size = min(max(len(corpus) // 2000, MIN_BATCH_TOKENS), 200_000)
     cuts = np.searchsorted(corpus.sentence_starts, np.arange(0, len(corpus), size))
-    cuts = np.unique(np.append(cuts, len(corpus.sentence_starts) - 1))
+    cuts = np.unique([*cuts, len(corpus.sentence_starts) - 1])
     builder = Builder(corpus.settings)
     with ExitStack() as stack:
         runner = using.runner

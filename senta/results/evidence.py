@@ -62,7 +62,7 @@ class Evidence:
             ids = verb_first(list(members.values()), self.grammar, search)
             if not ids.all():
                 return []
-            words = self.grammar.words.take(np.append(0, ids))
+            words = self.grammar.words.take(np.insert(ids, 0, 0))
             search = replace(search, max_size=len(ids))
             numbers = np.arange(1, len(words), dtype=np.uint32)
             row = rows.cited(numbers[:1], numbers[None, 1:], search)

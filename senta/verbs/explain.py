@@ -23,7 +23,7 @@ def verb_first(words: list[str], grammar: Grammar, search: VerbSearch) -> Ids:
     ids = np.maximum(grammar.vocabulary.find(as_lines(words)), 0).astype(np.uint32)
     order = np.arange(len(ids))[:: 1 if search.profile.verb_position == "first" else -1]
     verb = order[np.argmax(np.isin(ids[order], grammar.lemma[grammar.is_verb]))]
-    return np.append(ids[verb], np.delete(ids, verb))
+    return np.insert(np.delete(ids, verb), 0, ids[verb])
 
 
 @dataclass(frozen=True)

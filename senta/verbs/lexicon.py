@@ -95,12 +95,12 @@ class Lexicon:
 def refit(shipped: Floats, features: dict[str, Floats], known: Mask, rejected: Mask) -> Floats:
     """Logistic regression of known against other rows.
 
-    The shipped score enters as a feature that is hardly penalised, so a small dictionary moves
-    the ranking little and a large one moves it far.
+    A column's scale sets its penalty. The shipped score is hardly penalised, so a small
+    dictionary moves the ranking little and a large one moves it far.
     """
     linear = require("sklearn.linear_model", "lexicon", "Learning from a lexicon")
-    table = np.column_stack([10 * shipped, *features.values()])
-    model = linear.LogisticRegression(C=0.3, solver="newton-cholesky")
+    table = np.column_stack([5 * shipped, *(0.55 * values for values in features.values())])
+    model = linear.LogisticRegression(solver="newton-cholesky")
     model.fit(table, known, np.where(rejected, _REJECTED_WEIGHT, 1))
     # Rounded, since the last bits of a matrix product depend on the number of threads.
     scores: Floats = model.decision_function(table).round(6)
