@@ -1,21 +1,51 @@
 """Time and peak memory on large and on repetitive corpora, through the command line.
 
-usage: python bench/scale.py [budget] [repeats] [sizes]
+usage: python bench/scale.py [real] [budget] [repeats] [sizes] [evidence]
 """
 
 import filecmp
+import re
 import sys
 from itertools import islice
+from pathlib import Path
 
 import synthetic
-from common import CACHE, DATA, SENTA, measure, plain, print_table
+from common import CACHE, DATA, SENTA, best_time, measure, plain, print_table
 
 import senta
 
+GCIDE = Path("/usr/share/dictd/gcide.dict.dz")  # From Debian's dict-gcide.
 
-def run(title, tokens, source, *options, output="units.tsv"):
-    seconds, peak = measure([*SENTA, "extract", source, "-o", CACHE / output, *options])
+
+def run(title, tokens, source, *options, command="extract", output="units.tsv"):
+    seconds, peak = measure([*SENTA, command, source, "-o", CACHE / output, *options])
     return title, tokens, f"{seconds:.1f}", f"{tokens / seconds / 1e6:.1f}", f"{peak / 1e6:,.0f}"
+
+
+def real():
+    english = plain("en_11m.tok.txt")
+    tokens = len(senta.read(english))
+    yield run("en_11m, min_count 2", tokens, english, "--min-count=2")
+    if GCIDE.exists():
+        tokens = len(senta.read(GCIDE, format="text", encoding="latin-1"))
+        yield run("dict-gcide, raw", tokens, GCIDE, "--format=text", "--encoding=latin-1")
+    words = re.sub(rb"[^a-z]+", b" ", english.read_bytes())
+    path = CACHE / "line.txt"
+    for size in (10, 100):
+        path.write_bytes(text := (words * 3)[: size * 10**6])
+        title = f"index {size} MB on one line, with no punctuation"
+        yield run(title, len(text.split()), path, command="index", output="line.senta")
+
+
+def evidence():
+    """First calls, which also prepare what later ones reuse."""
+    senta.index(DATA / "en_novels", saved := CACHE / "novels.senta")
+    yield "open all novels, saved", best_time(lambda: senta.read(saved), 1)
+    units = senta.extract(DATA / "en_novels/a")
+    for phrase in ("of the", "town hall"):
+        yield f"explain `{phrase}`", best_time(lambda p=phrase: units.explain(p), 1)
+        yield f"examples of `{phrase}`", best_time(lambda p=phrase: units.examples(p), 1)
+    yield "the review page", best_time(lambda: units.write(CACHE / "review.html"), 1)
 
 
 def budget():
@@ -51,7 +81,11 @@ def sizes():
 if __name__ == "__main__":
     CACHE.mkdir(exist_ok=True)
     chosen = [
-        part for part in (budget, repeats, sizes) if part.__name__ in sys.argv or not sys.argv[1:]
+        part
+        for part in (real, budget, repeats, sizes)
+        if part.__name__ in sys.argv or not sys.argv[1:]
     ]
     header = ["Run", "Tokens", "Seconds", "M tokens/s", "Peak MB"]
     print_table(header, (row for part in chosen for row in part()))
+    if "evidence" in sys.argv or not sys.argv[1:]:
+        print_table(["Call", "Seconds"], evidence())
