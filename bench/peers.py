@@ -11,7 +11,7 @@ from senta.engine.shapes import offsets, plan
 
 
 def polars_frame(corpus):
-    """A row for each position: the words at offsets 0 to 10, and the room left in its sentence."""
+    """A row for each position: its word, or 0 for no member, and the room left in its sentence."""
     import polars as pl
 
     words = corpus.words.of_type[corpus.tokens]

@@ -12,14 +12,12 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memchr, memcmp, memcpy, memmove, memset
 
+from senta._core.fields cimport MAX_FIELDS, kind_of_id, split_fields, trimmed_line
 from senta._core.types cimport DOCUMENT_START, FIRST_ITEM, LINE_END, lowest_bit
 from senta._core.vocabulary cimport Vocabulary, resized
 
 cdef extern from "Python.h":
     bint Py_UNICODE_ISSPACE(Py_UCS4) nogil
-
-cdef enum:
-    MAX_FIELDS = 64
 
 cdef enum:  # The places in a `columns` array.
     ID, FORM, LEMMA, TAG, FEATURES, MISC, COLUMN_ROLES
@@ -129,7 +127,7 @@ cdef class Scanner:
         cdef int count, i
         with nogil:
             while p < end:
-                line_end = _trimmed_line(&p, &last, end)
+                line_end = trimmed_line(&p, &last, end)
                 if last == p:
                     if blank_breaks:
                         self.push(LINE_END)
@@ -138,7 +136,7 @@ cdef class Scanner:
                 elif not vertical and p[0] == c"#":
                     self.comment(p + 1, last)
                 else:
-                    count = _split(p, last, fields)
+                    count = split_fields(p, last, fields)
                     if not vertical and count != width:
                         with gil:
                             raise BadLine(p - start, f"{count} tab-separated fields, not {width}")
@@ -147,7 +145,7 @@ cdef class Scanner:
                     if columns[ID] < 0:
                         i = 1
                     else:
-                        i = _kind_of_id(fields[columns[ID]], fields[columns[ID] + 1] - 1)
+                        i = kind_of_id(fields[columns[ID]], fields[columns[ID] + 1] - 1)
                     if i < 0:
                         with gil:
                             raise BadLine(p - start, "an ID that is not like 1, 1-2 or 1.1")
@@ -231,67 +229,6 @@ cdef class Scanner:
         return 0
 
 
-def relabel(bytes data, int id_column, int old_column, bytes labels):
-    """Add a last column to CoNLL-U that `Scanner.table` has accepted, dropping `old_column`.
-
-    Words get the lines of `labels` in turn, and ranges and empty nodes get `*`. A column that is
-    absent is -1.
-    """
-    result = np.empty(2 * len(data) + len(labels) + 4, np.uint8)
-    cdef uint8_t[::1] buffer = result
-    cdef uint8_t* out = &buffer[0]
-    cdef const uint8_t* p = data
-    cdef const uint8_t* end = p + len(data)
-    cdef const uint8_t* label = labels
-    cdef const uint8_t* last_label = label + len(labels)
-    cdef const uint8_t* line_end
-    cdef const uint8_t* last
-    cdef const uint8_t* fields[MAX_FIELDS + 2]
-    cdef int i, count
-    with nogil:
-        while p < end:
-            line_end = _trimmed_line(&p, &last, end)
-            if last == p or p[0] == c"#":
-                memcpy(out, p, last - p)
-                out += last - p
-            else:
-                count = _split(p, last, fields)
-                for i in range(count):
-                    if i != old_column:
-                        memcpy(out, fields[i], fields[i + 1] - fields[i] - 1)
-                        out += fields[i + 1] - fields[i]
-                        (out - 1)[0] = c"\t"
-                if 0 <= id_column < count and not _kind_of_id(
-                    fields[id_column], fields[id_column + 1] - 1
-                ):
-                    out[0] = c"*"
-                    out += 1
-                elif label < last_label:
-                    while label < last_label and label[0] != c"\n":
-                        out[0] = label[0]
-                        out, label = out + 1, label + 1
-                    label += 1
-            out[0] = c"\n"
-            out += 1
-            p = line_end + (line_end < end)
-    return result[:out - &buffer[0]].tobytes()
-
-
-cdef inline const uint8_t* _trimmed_line(
-    const uint8_t** first, const uint8_t** last, const uint8_t* end
-) noexcept nogil:
-    """Return where the line at `first` ends, and narrow first:last to its contents."""
-    cdef const uint8_t* line_end = <const uint8_t*>memchr(first[0], c"\n", end - first[0])
-    if line_end == NULL:
-        line_end = end
-    if line_end - first[0] >= 3 and memcmp(first[0], b"\xef\xbb\xbf", 3) == 0:
-        first[0] += 3  # The byte order mark of a file that was appended to another.
-    last[0] = line_end
-    while last[0] > first[0] and (last[0] - 1)[0] <= c" ":
-        last[0] -= 1
-    return line_end
-
-
 cdef inline const uint8_t* _next_space(const uint8_t* p, const uint8_t* end) noexcept nogil:
     cdef uint64_t eight, low
     while p < end:
@@ -330,43 +267,6 @@ cdef const uint8_t* _next_wide_space(
                 return p
         p += 1
     return end
-
-
-cdef inline int _split(const uint8_t* p, const uint8_t* end, const uint8_t** fields) noexcept nogil:
-    """Field i is fields[i]:fields[i + 1] - 1. Fields past MAX_FIELDS are left joined."""
-    cdef int count = 1
-    cdef uint64_t eight, tabs, sevens = 0x7F7F7F7F7F7F7F7FULL
-    fields[0] = p
-    while p < end and count < MAX_FIELDS:
-        if end - p >= 8 and count + 8 < MAX_FIELDS:
-            memcpy(&eight, p, 8)
-            eight ^= 0x0909090909090909ULL
-            tabs = ~(((eight & sevens) + sevens) | eight | sevens)
-            while tabs:
-                fields[count] = p + (lowest_bit(tabs) >> 3) + 1
-                count += 1
-                tabs &= tabs - 1
-            p += 8
-        else:
-            fields[count] = p + 1
-            count += p[0] == c"\t"
-            p += 1
-    fields[count] = end + 1
-    return count
-
-
-cdef inline int _kind_of_id(const uint8_t* p, const uint8_t* end) noexcept nogil:
-    """2 for word 1, 1 for any other word, 0 for a range or empty node, -1 for no ID."""
-    cdef int kind = 2 if end - p == 1 and p[0] == c"1" else 1
-    if p == end or not c"0" <= p[0] <= c"9":
-        return -1
-    while p < end:
-        if p[0] == c"-" or p[0] == c".":
-            kind = 0
-        elif not c"0" <= p[0] <= c"9":
-            return -1
-        p += 1
-    return kind
 
 
 cdef inline bint _says_no_space(const uint8_t* p, const uint8_t* end) noexcept nogil:

@@ -6,9 +6,9 @@ from typing import IO, Any
 
 import numpy as np
 
+from senta._core.cupt import relabel
 from senta._core.layout import Array
 from senta._core.phrases import interleave, take_lines
-from senta._core.scan import relabel
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Lines, as_lines
 from senta.errors import InputError
