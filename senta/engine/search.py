@@ -121,10 +121,11 @@ def _submit(
         scored = submit(tasks.score, job, b, grams.pop(0), [tables[n] for n in needed], store)
         tables[b] = submit(getitem, scored, 0)
         marks = submit(getitem, scored, 1)
+        for below in needed:
+            beaten[below].append(marks)
         for below in sorted({b, *needed}):
-            beaten[below] += [marks] * (below != b)
             if last_reader[below] == b:
-                yield submit(tasks.report, job, tables.pop(below), beaten.pop(below), store)
+                yield submit(tasks.report, job, tables.pop(below), beaten.pop(below, []), store)
 
 
 def word_ranges(text: Text, parts: int, memory: int) -> list[WordRange]:

@@ -17,7 +17,7 @@ from senta.reading.sources import is_saved, unread
 from senta.reading.tag import tag
 from senta.runtime import progress
 from senta.runtime.resources import Resources
-from senta.runtime.runners import in_order
+from senta.runtime.runners import finished, in_order
 
 
 class ReadOptions(TypedDict, total=False):
@@ -105,8 +105,6 @@ def _scans(source: Any, settings: Settings, using: Resources) -> Iterator[Future
             yield using.runner.submit(scan, tuple(job), settings)
             job, size = [], 0
         if isinstance(item, Piece):
-            scanned: Future[list[Piece]] = Future()
-            scanned.set_result([item])
-            yield scanned
+            yield finished([item])
     if job:
         yield using.runner.submit(scan, tuple(job), settings)

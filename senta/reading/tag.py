@@ -19,7 +19,7 @@ from senta.reading.builder import Builder
 from senta.reading.pieces import Items, Piece
 from senta.runtime import progress
 from senta.runtime.resources import Resources
-from senta.runtime.runners import Processes, Runner, in_order
+from senta.runtime.runners import Processes, Runner, finished, in_order
 from senta.tagging import spacy_pipeline, vabamorf
 
 VABAMORF = "vabamorf"
@@ -79,10 +79,9 @@ def _batches(
             digest = hashlib.sha256(b"\0".join([tagger.encode(), tokens, starts.tobytes()]))
             path = drafts / f"{digest.hexdigest()[:32]}.senta"
             with suppress(FileNotFoundError, InputError):
-                finished: Future[Corpus] = Future()
-                finished.set_result(Corpus.open(path))
+                kept = Corpus.open(path)
                 paths.append(None)
-                yield finished
+                yield finished(kept)
                 continue
         paths.append(path)
         yield runner.submit(tag_batch, tagger, tokens, starts)

@@ -134,6 +134,13 @@ def _leave_ctrl_c_to_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
+def finished(value: T) -> Future[T]:
+    """A result that needs no task, to take its turn among those that do."""
+    future: Future[T] = Future()
+    future.set_result(value)
+    return future
+
+
 def in_order(runner: Runner, futures: Iterable[Future[T]]) -> Iterator[T]:
     """The results of lazily submitted tasks, with only a few in flight at a time."""
     waiting: deque[Future[T]] = deque()
