@@ -19,6 +19,7 @@ from senta.errors import ParameterError, check_choice, check_integer
 from senta.reading import reader
 from senta.reading.lists import ListSource, read_rows, stopwords_in
 from senta.reading.reader import ReadOptions
+from senta.reading.sources import paths_in
 from senta.results.evidence import Evidence
 from senta.results.found import Found
 from senta.results.order import SORT_KEYS, ordered
@@ -63,7 +64,7 @@ def index(
     **options: Unpack[ReadOptions],
 ) -> Corpus:
     """`read` and save. Tagged batches wait in a hidden folder, so an interrupted call resumes."""
-    check_destination(path, source if isinstance(source, list) else [source])
+    check_destination(path, paths_in(source))
     check_replaceable(path)
     drafts = Path(path).with_name(f".{Path(path).name}.partial")
     with resources(threads, memory, client) as using:

@@ -8,6 +8,7 @@ import sys
 import pytest
 from support import conllu, zipf_corpus
 
+import senta
 from senta.cli import main
 
 SENTA = [sys.executable, "-m", "senta"]
@@ -147,3 +148,12 @@ def test_ctrl_c_leaves_no_traceback_and_no_files(file, tmp_path):
     child.send_signal(signal.SIGINT)
     assert child.wait() == 130
     assert not os.listdir(work)
+
+
+def test_texts_are_not_taken_for_paths_when_an_output_is_replaced(run, tmp_path):
+    texts = ["A dry dock. " * 100]
+    for _ in range(2):
+        assert run("extract --demo --top 1 -o demo.tsv")[0] == 0
+        assert len(senta.index(texts, "a.senta")) == 400
+        senta.extract(texts).write_annotated(texts, "joined.txt")
+    assert (tmp_path / "joined.txt").read_text().startswith("A_dry_dock .")

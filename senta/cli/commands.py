@@ -10,6 +10,7 @@ from senta.corpus.cells import guarded
 from senta.corpus.strings import as_lines
 from senta.errors import ParameterError
 from senta.reading.reader import ReadOptions
+from senta.reading.sources import paths_in
 from senta.results import output
 from senta.results.review import MAX_ROWS
 
@@ -97,7 +98,7 @@ def _list(call: Callable[..., senta.Units], options: Options) -> tuple[senta.Uni
 
 def _inputs(options: Options) -> list[Any]:
     lists = [options.get("stopwords"), options.get("profile"), *options.get("lexicon", [])]
-    return [*options["source"], *lists]
+    return [*paths_in(options["source"]), *lists]
 
 
 def _source(options: Options) -> Any:

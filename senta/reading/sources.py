@@ -47,6 +47,13 @@ def is_saved(source: Any) -> bool:
     return container.has_magic(source) or Path(source).suffix.lower() == ".senta"
 
 
+def paths_in(source: Any) -> list[str | os.PathLike[str]]:
+    """The files and folders that a source names. Strings in a list are texts."""
+    if isinstance(source, list):
+        return [item for item in source if isinstance(item, os.PathLike)]
+    return [source] if isinstance(source, str | os.PathLike) else []
+
+
 def unread(source: Any, settings: Settings) -> Iterator[Unread]:
     if isinstance(source, str | os.PathLike):
         return _path(Path(source), settings)

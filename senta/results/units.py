@@ -12,6 +12,7 @@ from senta.engine.explain import Explanation
 from senta.engine.shapes import offsets
 from senta.errors import ParameterError, check_choice, check_integer, require
 from senta.reading.reader import ReadOptions
+from senta.reading.sources import paths_in
 from senta.results import markup, output, review, tables
 from senta.results.annotator import Annotator
 from senta.results.evidence import Evidence, Phrase
@@ -174,7 +175,7 @@ class Units(Sequence[Unit]):
         """Annotate from file to file. The extension picks joined, spans (.jsonl) or cupt."""
         style, annotator = output.format_for(destination, style, output.MARKUP), self._annotator
         if isinstance(destination, str | os.PathLike):
-            output.check_destination(destination, source if isinstance(source, list) else [source])
+            output.check_destination(destination, paths_in(source))
         with resources(threads) as using, output.opened(destination) as file:
             if style == "cupt":
                 markup.write_cupt(annotator, source, file, options, using)
