@@ -65,9 +65,10 @@ def frequent_occurrences(corpus):
     with resources() as using:
         text = Text.of(corpus, Alphabet.plain(corpus), 2, using.threads)
 
-    def add(grams, _):
+    def add(records, _):
         nonlocal total
-        total += int(grams["count"].sum())
+        large = records["position"][records["count"] == 0][1::3]  # See grams.pxd.
+        total += int(records["count"].sum() + large.sum())
 
     count_grams(
         text.ranks, text.counts, text.document_starts, text.pages, shapes.steps, shapes.numbers,

@@ -3,7 +3,6 @@
 import math
 import random
 
-import numpy as np
 import oracle
 import pytest
 from hypothesis import given
@@ -11,8 +10,8 @@ from hypothesis import strategies as st
 from support import counts, split, tiny_corpora, written, zipf_corpus
 
 import senta
-from senta._core.layout import GRAM, MEASURES
-from senta._core.table import build_table
+from senta._core.layout import MEASURES
+from senta._core.table import empty_tables
 from senta.engine import tasks
 from senta.engine.shapes import plan
 
@@ -68,22 +67,24 @@ def test_colliding_tags_reseed_the_table_and_change_nothing(monkeypatch):
     corpus, seeds = zipf_corpus(3000), []
     expected = written(senta.extract(corpus))
 
-    def with_short_tags(*arguments):
-        table = build_table(*arguments, tag_bits=12)
-        seeds.append(table[2] // 32)
-        return table
+    def with_short_tags(pieces):
+        for table in empty_tables(pieces, tag_bits=11):
+            seeds.append(table[2] // 32)
+            yield table
 
-    monkeypatch.setattr(tasks, "build_table", with_short_tags)
+    monkeypatch.setattr(tasks, "empty_tables", with_short_tags)
     assert written(senta.extract(corpus)) == expected
     assert max(seeds) > 1
 
 
-def test_a_table_gives_each_gram_a_slot_of_its_own():
-    words = np.array([(a, b) for a in range(1, 200) for b in range(1, 50)], np.uint32)
-    grams = np.zeros(len(words), GRAM)
-    grams["count"] = np.arange(1, len(words) + 1)
-    buckets, _, _, slots = build_table(grams, words, np.zeros(len(words)))
-    assert (buckets["counts"].ravel()[slots] == grams["count"]).all()
+@pytest.mark.parametrize("times", [255, 256, 257, 70_000])
+def test_counts_beyond_a_records_byte_are_whole(times):
+    texts = ["old town hall"] * times + ["town hall", "wet sand", "wet sand"]
+    units = senta.extract(texts, min_count=2)
+    assert [(u.phrase, u.count, u.documents) for u in units[units.columns()["count"] > 2]] == [
+        ("town hall", times + 1, times + 1)
+    ]
+    assert senta.extract(texts[:times], min_count=2)[0].documents == times
 
 
 @pytest.mark.parametrize("sort", ["score", "me", "count"])

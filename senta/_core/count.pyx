@@ -17,13 +17,14 @@ import numpy as np
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
+from senta._core.grams cimport MOST_RECORDS, Gram, Record, pack, region_of
 from senta._core.grouping cimport Group, group_by_word
 from senta._core.types cimport (
-    MAX_OFFSET, MAX_WORDS, SLICES, TOP_BIT, Gram, count_t, equal_lanes, highest_bit, lowest_bit,
+    MAX_OFFSET, MAX_WORDS, SLICES, TOP_BIT, count_t, equal_lanes, highest_bit, lowest_bit,
     position_t, prefetch, shape_t, word_t,
 )
 
-from senta._core.layout import GRAM
+from senta._core.layout import RECORD
 
 cdef enum:
     SHAPES = 1 << MAX_WORDS
@@ -49,7 +50,7 @@ def page_documents(const position_t[::1] document_starts):
 
 def scratch_bytes(int64_t occurrences, int64_t most_frequent, int64_t words, int64_t batch):
     """The memory that `count_grams` touches on natural text."""
-    return 8 * occurrences + 88 * most_frequent + 4 * words + (2 * sizeof(Gram) + 2) * batch
+    return 8 * occurrences + 88 * most_frequent + 4 * words + (2 * sizeof(Record) + 2) * batch
 
 
 def count_grams(
@@ -72,7 +73,7 @@ def count_grams(
     steps[shape]: the offsets, as bits, by which that shape is extended.
     numbers[shape]: its number from 1, or 0 for a shape that is only passed through.
     seconds: the offsets that the second word may have, so that tasks can share a first word.
-    sink(grams, starts): gets at most `batch` GRAM records, those of shape number i at
+    sink(records, starts): gets about `batch` records (grams.pxd), those of shape number i at
         starts[i]:starts[i + 1].
     """
     if not 0 < first < stop <= word_counts.shape[0] or min_count < 1 or batch < 1:
@@ -91,6 +92,7 @@ def count_grams(
     search.seconds, search.sink = seconds, sink
     with nogil:
         for word in range(first, stop):
+            search.region = region_of(<word_t>word)
             search.start(&positions[done], word_counts[word])
             done += word_counts[word]
         search.flush()
@@ -150,12 +152,13 @@ cdef class _Search:
     cdef uint64_t slice_scale
     cdef uint16_t seconds
     cdef count_t min_count
+    cdef uint32_t region
     cdef object sink
     # Stacks: each depth takes at most as much as the first word. Untouched pages cost nothing.
     cdef uint8_t[::1] window_memory, occurrence_stack, group_stack
     cdef uint32_t[::1] picked, keys, tally
-    cdef Gram[::1] grams
-    cdef uint16_t[::1] gram_numbers
+    cdef Record[::1] records
+    cdef uint16_t[::1] record_numbers
     cdef Py_ssize_t filled
 
     def __init__(self, int64_t most, int64_t words, count_t min_count, int64_t batch):
@@ -166,8 +169,8 @@ cdef class _Search:
         self.group_stack = np.empty(MAX_WORDS * (most // min_count + 1) * sizeof(Group), np.uint8)
         self.picked, self.keys = np.empty((2, most + 1), np.uint32)
         self.tally = np.zeros(words, np.uint32)
-        self.grams = np.empty(batch, GRAM)
-        self.gram_numbers = np.empty(batch, np.uint16)
+        self.records = np.empty(batch + MOST_RECORDS, RECORD)
+        self.record_numbers = np.empty(batch + MOST_RECORDS, np.uint16)
 
     cdef int start(self, const position_t* positions, Py_ssize_t n) except -1 nogil:
         """Search from the n occurrences of one word."""
@@ -244,7 +247,10 @@ cdef class _Search:
                         prefetch(windows[ahead.window].words)
                         prefetch(windows[ahead.window].words + MAX_OFFSET)
                         ahead += 1
-                self.visit(longer, child, size, useful, free + m, groups + group_count)
+                if size == 2:  # Most n-grams. A constant size unrolls the loops.
+                    self.visit(longer, child, 2, useful, free + m, groups + group_count)
+                else:
+                    self.visit(longer, child, size, useful, free + m, groups + group_count)
                 child += size
         return 0
 
@@ -256,15 +262,13 @@ cdef class _Search:
         cdef uint32_t once = found[0].live, twice = 0, always = found[0].live
         cdef uint32_t documents = 1, spread = 1
         cdef Py_ssize_t i
-        cdef Gram gram
         for i in range(1, n):
             documents += found[i].document != found[i - 1].document
             spread += found[i].slice != found[i - 1].slice
             twice |= once & found[i].live
             once |= found[i].live
             always &= found[i].live
-        gram.position, gram.count = self.words(found, 0)[0], <count_t>n
-        gram.documents, gram.spread = documents, <uint8_t>spread
+        cdef Gram gram = Gram(self.words(found, 0)[0], <count_t>n, documents, spread)
         self.emit(shape, gram)
         useful &= always if n == self.min_count else twice if self.min_count > 1 else once
         if not useful & self.steps[shape]:
@@ -313,27 +317,30 @@ cdef class _Search:
         return 0
 
     cdef inline int emit(self, shape_t shape, Gram gram) except -1 nogil:
-        self.grams[self.filled] = gram
-        self.gram_numbers[self.filled] = self.numbers[shape]
-        self.filled += self.numbers[shape] != 0
-        if self.filled == self.grams.shape[0]:
+        cdef int i, size = pack(&self.records[self.filled], gram, self.region)
+        for i in range(size):
+            self.record_numbers[self.filled + i] = self.numbers[shape]
+        self.filled += size * (self.numbers[shape] != 0)
+        if self.filled + MOST_RECORDS >= self.records.shape[0]:
             self.flush()
         return 0
 
     cdef int flush(self) except -1 with gil:
         """Sort the batch by shape and hand it over."""
-        grams, starts = np.empty(self.filled, GRAM), np.zeros(SHAPES + 2, np.int64)
-        cdef Gram[::1] ordered = grams
+        records, starts = np.empty(self.filled, RECORD), np.zeros(SHAPES + 2, np.int64)
+        cdef Record[::1] ordered = records
         cdef int64_t[::1] ends = starts
-        cdef Py_ssize_t i
+        cdef const Record* unordered = &self.records[0]
+        cdef const uint16_t* numbers = &self.record_numbers[0]
+        cdef Py_ssize_t i, n = self.filled
         with nogil:
-            for i in range(self.filled):
-                ends[self.gram_numbers[i] + 2] += 1
+            for i in range(n):
+                ends[numbers[i] + 2] += 1
             for i in range(SHAPES + 1):
                 ends[i + 1] += ends[i]
-            for i in range(self.filled):
-                ordered[ends[self.gram_numbers[i] + 1]] = self.grams[i]
-                ends[self.gram_numbers[i] + 1] += 1
+            for i in range(n):
+                ordered[ends[numbers[i] + 1]] = unordered[i]
+                ends[numbers[i] + 1] += 1
         self.filled = 0
-        self.sink(grams, starts)
+        self.sink(records, starts)
         return 0

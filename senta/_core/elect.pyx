@@ -5,27 +5,20 @@ Each n-gram meets each sub-gram once, and either loses to it or eliminates it.
 
 import numpy as np
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uintptr_t
 
+from senta._core.grams cimport Gram, Record, unpack
 from senta._core.measures cimport ME, Measure, association, mutual_expectation
-from senta._core.table cimport BLOCK, Bucket, Place, Table, home, lanes_with, next_bucket
+from senta._core.table cimport Bucket, Place, Table, find, home, insert
 from senta._core.types cimport (
-    MAX_WORDS, TOP_BIT, Gram, count_t, lowest_bit, offsets_of, position_t, prefetch, shape_t,
-    word_t,
+    MAX_WORDS, TOP_BIT, count_t, expanded, offsets_of, position_t, prefetch, shape_t, word_t,
 )
 
 from senta._core.layout import CONTENDER
 from senta._core.pages import zero_pages
 
-cdef extern from *:
-    """
-    #if defined(_MSC_VER)
-    #define SENTA_EXPAND __forceinline
-    #else
-    #define SENTA_EXPAND inline __attribute__((always_inline))
-    #endif
-    """
-    ctypedef void expanded "SENTA_EXPAND void"
+cdef enum:
+    BLOCK = 64  # N-grams whose words, and then whose buckets, are prefetched together.
 
 cdef enum:  # Word flags, as in layout.py.
     STOP = 1
@@ -40,16 +33,17 @@ cdef packed struct Contender:
     uint8_t spread
 
 cdef struct Scoring:
-    const Gram* grams
-    const word_t* words
+    const word_t* text
+    int offsets[MAX_WORDS]
     const count_t* word_counts
     const uint8_t* word_flags  # NULL when every n-gram passes the filter.
-    Table tables[MAX_WORDS]
+    Table table  # Its buckets are NULL when no level above needs them.
+    bint scored, compete, collided
+    Table subtables[MAX_WORDS]
     uint8_t* beaten[MAX_WORDS]
     Measure measure
     double tokens
-    double* scores
-    Contender* contenders  # NULL when the shape does not compete.
+    Contender* contenders  # NULL when none can be reported.
     Py_ssize_t kept
 
 
@@ -71,8 +65,10 @@ def read_words(const word_t[::1] text, const position_t[:] positions, shape_t sh
 
 
 def score_grams(
-    const Gram[::1] grams,
-    const word_t[:, ::1] words,
+    const word_t[::1] text,
+    list pieces,
+    shape_t shape,
+    tuple table,
     list subtables,
     list beaten,
     const count_t[::1] word_counts,
@@ -81,95 +77,125 @@ def score_grams(
     double tokens,
     bint compete,
 ):
-    """Return each n-gram's score, and the contenders, whose `slot` is their index in `grams`.
+    """Enter the n-grams in `table` and return the contenders, or None if it needs another seed.
 
-    subtables: (buckets, regions, seed) of the shape left by dropping each word; none for pairs.
+    pieces: arrays of records, as grams.pxd describes them.
+    table: empty (buckets, regions, seed), or None if the n-grams are only to eliminate others.
+    subtables: those of the shape left by dropping each word. With none, only pairs get scores.
     beaten: for each of those, a bit a slot, which is set where that sub-gram is eliminated.
     """
-    cdef Py_ssize_t n = grams.shape[0], block, first, count
-    cdef int j, size = <int>words.shape[1]
-    if not 0 < n == words.shape[0] or not 2 <= size <= MAX_WORDS:
-        raise ValueError("the words do not match the n-grams")
-    if not len(subtables) == len(beaten) == (size if size > 2 else 0):
-        raise ValueError("need a table and a bitset for each sub-gram")
     cdef Scoring job
-    cdef const Bucket[::1] buckets
-    cdef const uint32_t[::1] regions
+    cdef int j, size = offsets_of(shape, job.offsets)
+    if size < 2 or len(subtables) != len(beaten) or len(beaten) not in (0, size * (size > 2)):
+        raise ValueError("need a table and a bitset for each sub-gram")
     cdef uint8_t[::1] bits
     for j in range(len(subtables)):
-        (buckets, regions, seed), bits = subtables[j], beaten[j]
-        if 2 * bits.shape[0] < buckets.shape[0]:
+        job.subtables[j], bits = _as_table(subtables[j]), beaten[j]
+        if 2 * bits.shape[0] < len(subtables[j][0]):
             raise ValueError("a bitset is too short")
-        job.tables[j], job.beaten[j] = Table(&buckets[0], &regions[0], seed), &bits[0]
-    score_array, contender_array = np.empty(n), np.empty(n + 1 if compete else 1, CONTENDER)
-    cdef double[::1] scores = score_array
-    cdef Contender[::1] contenders = contender_array
-    job.grams, job.words, job.word_counts = &grams[0], &words[0, 0], &word_counts[0]
-    job.word_flags = &word_flags[0]
+        job.beaten[j] = &bits[0]
+    job.table = _as_table(table) if table else Table(NULL, NULL, 0)
+    job.scored = size == 2 or len(subtables) > 0
+    job.text, job.word_counts, job.word_flags = &text[0], &word_counts[0], &word_flags[0]
     if (np.asarray(word_flags[1:]) == ANCHOR).all():
         job.word_flags = NULL
-    job.measure, job.tokens, job.scores = measure, tokens, &scores[0]
-    job.contenders, job.kept = &contenders[0] if compete else NULL, 0
+    contender_array = np.empty(sum(map(len, pieces)) * compete + 1, CONTENDER)
+    cdef Contender[::1] contenders = contender_array
+    job.contenders, job.kept = &contenders[0] if compete and table else NULL, 0
+    job.measure, job.tokens, job.compete = measure, tokens, compete and job.scored
+    cdef uintptr_t[:, ::1] spans = np.empty((len(pieces), 2), np.uintp)
+    cdef const Record[::1] records
+    cdef Py_ssize_t i
+    for i, records in enumerate(pieces):
+        spans[i, 0] = <uintptr_t>&records[0]
+        spans[i, 1] = <uintptr_t>(&records[0] + records.shape[0])
+    job.collided = False
     with nogil:
-        for block in range((n + BLOCK - 1) // BLOCK):
-            first = block * BLOCK
-            count = min(BLOCK, n - first)
-            if size == 2:  # A constant size unrolls the loops over words.
-                _score_block(&job, first, count, 2)
-            elif size == 3:
-                _score_block(&job, first, count, 3)
-            elif size == 4:
-                _score_block(&job, first, count, 4)
-            else:
-                _score_block(&job, first, count, size)
+        for i in range(spans.shape[0]):
+            _score_piece(&job, <Record*>spans[i, 0], <Record*>spans[i, 1], size)
+    if job.collided:
+        return None
     result = zero_pages(job.kept, CONTENDER)
     result.view(np.uint8)[:] = contender_array[:job.kept].view(np.uint8)
-    return score_array, result
+    return result
 
 
-cdef expanded _score_block(Scoring* job, Py_ssize_t first, Py_ssize_t n, int size) noexcept nogil:
-    cdef Place places[BLOCK][MAX_WORDS]
+cdef Table _as_table(tuple table) except *:
+    cdef const Bucket[::1] buckets = table[0]
+    cdef const uint32_t[::1] regions = table[1]
+    return Table(<Bucket*>&buckets[0], &regions[0], table[2])
+
+
+cdef void _score_piece(
+    Scoring* job, const Record* records, const Record* end, int size
+) noexcept nogil:
+    """The text for one block is on its way while the block before it is scored."""
+    cdef Gram blocks[2][BLOCK]
+    cdef Gram* gram
+    cdef int ready = 0, n, turn = 0
+    while not job.collided and (ready or records < end):
+        n = 0
+        while n < BLOCK and records < end:
+            gram = &blocks[1 - turn][n]
+            records += unpack(records, gram)
+            prefetch(job.text + gram.position)
+            prefetch(job.text + gram.position + job.offsets[size - 1])
+            n += 1
+        if size == 2:  # A constant size unrolls the loops over words.
+            _score_block(job, blocks[turn], ready, 2)
+        elif size == 3:
+            _score_block(job, blocks[turn], ready, 3)
+        elif size == 4:
+            _score_block(job, blocks[turn], ready, 4)
+        elif size == 5:
+            _score_block(job, blocks[turn], ready, 5)
+        else:
+            _score_block(job, blocks[turn], ready, size)
+        ready, turn = n, 1 - turn
+
+
+cdef expanded _score_block(Scoring* job, const Gram* grams, int n, int size) noexcept nogil:
+    cdef word_t words[BLOCK][MAX_WORDS]
+    cdef Place places[BLOCK][MAX_WORDS + 1]
+    cdef uint32_t slots[MAX_WORDS]
     cdef count_t alone[MAX_WORDS]
     cdef count_t rests[MAX_WORDS]
     cdef double rivals[MAX_WORDS]
     cdef const Bucket* bucket
-    cdef const word_t* words
-    cdef const Gram* gram
-    cdef Place* place
-    cdef uint32_t passing, lanes, loses, lost
-    cdef double score, total
-    cdef Py_ssize_t i
-    cdef int j, lookups = size if size > 2 else 0
+    cdef uint32_t passing, loses, lost
+    cdef double score = 0, total = 0
+    cdef int64_t slot = 0
+    cdef int i, j, lookups = size if size > 2 else 0
     for i in range(n):
-        for j in range(lookups):
-            places[i][j] = home(&job.tables[j], job.words + (first + i) * size, size, j)
-            prefetch(job.tables[j].buckets + places[i][j].at)
-            prefetch(job.tables[j].buckets + places[i][j].at + 1)
-    for i in range(n):
-        gram, words, total = job.grams + first + i, job.words + (first + i) * size, 0
-        for j in range(lookups):
-            place = &places[i][j]
-            while True:
-                bucket = job.tables[j].buckets + place.at
-                lanes = lanes_with(bucket, place.tag)
-                if lanes:
-                    break
-                place.at = next_bucket(&job.tables[j], place.at)
-            place.at = 4 * place.at + lowest_bit(lanes)
-            rests[j], rivals[j] = bucket.counts[place.at & 3], bucket.scores[place.at & 3]
         for j in range(size):
-            if not lookups:
-                rests[j] = job.word_counts[words[1 - j]]
-            total += rests[j]
-        if job.measure == ME:
-            score = mutual_expectation(gram.count, size, total)
-        else:
+            words[i][j] = job.text[grams[i].position + job.offsets[j]] & ~TOP_BIT
+        if job.table.buckets:
+            places[i][size] = home(&job.table, words[i], size, size)
+        if job.scored:
+            for j in range(lookups):
+                places[i][j] = home(&job.subtables[j], words[i], size, j)
+    for i in range(n):
+        if job.scored:
+            total = 0
             for j in range(size):
-                alone[j] = job.word_counts[words[j]]
-            score = association(job.measure, gram.count, size, alone, rests, job.tokens)
-        job.scores[first + i] = score
-        passing = _passing(words, size, job.word_flags) if job.word_flags else (2 << size) - 1
-        if not job.contenders or not passing >> size:
+                if lookups:
+                    slots[j] = find(&job.subtables[j], places[i][j])
+                    bucket = job.subtables[j].buckets + (slots[j] >> 2)
+                    rests[j], rivals[j] = bucket.counts[slots[j] & 3], bucket.scores[slots[j] & 3]
+                else:
+                    rests[j] = job.word_counts[words[i][1 - j]]
+                total += rests[j]
+            if job.measure == ME:
+                score = mutual_expectation(grams[i].count, size, total)
+            else:
+                for j in range(size):
+                    alone[j] = job.word_counts[words[i][j]]
+                score = association(job.measure, grams[i].count, size, alone, rests, job.tokens)
+        if job.table.buckets:
+            slot = insert(&job.table, places[i][size], grams[i].count, score)
+            job.collided |= slot < 0
+        passing = _passing(words[i], size, job.word_flags) if job.word_flags else (2 << size) - 1
+        if not job.compete or not passing >> size:
             continue
         loses = 0
         for j in range(lookups):
@@ -177,19 +203,12 @@ cdef expanded _score_block(Scoring* job, Py_ssize_t first, Py_ssize_t n, int siz
         lost = loses & passing != 0
         passing &= ~loses
         for j in range(lookups):
-            job.beaten[j][places[i][j].at >> 3] |= (passing >> j & 1) << (places[i][j].at & 7)
-        job.contenders[job.kept] = Contender(
-            total, <uint32_t>(first + i), gram.position, gram.documents, gram.spread
-        )
-        job.kept += 1 - lost
-
-
-def set_slots(Contender[::1] contenders, const uint32_t[::1] slots):
-    """Once the table is built, point each contender at its slot instead of its n-gram."""
-    cdef Py_ssize_t i
-    with nogil:
-        for i in range(contenders.shape[0]):
-            contenders[i].slot = slots[contenders[i].slot]
+            job.beaten[j][slots[j] >> 3] |= (passing >> j & 1) << (slots[j] & 7)
+        if job.contenders:
+            job.contenders[job.kept] = Contender(
+                total, <uint32_t>slot, grams[i].position, grams[i].documents, grams[i].spread
+            )
+            job.kept += 1 - lost
 
 
 def survivors(

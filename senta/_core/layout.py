@@ -16,7 +16,9 @@ MAX_OFFSET = 10
 WORD_BITS = np.uint32(0x7FFFFFFF)  # Of an entry in a text; the top bit starts a sentence.
 LINE_END, DOCUMENT_START, FIRST_ITEM = range(3)
 
-GRAM = np.dtype([("position", "u4"), ("count", "u4"), ("documents", "u4"), ("spread", "u1")])
+RECORD = np.dtype(
+    [("position", "u4"), ("region_and_spread", "u2"), ("count", "u1"), ("documents", "u1")]
+)
 CONTENDER = np.dtype(
     [
         ("sub_counts", "f8"),

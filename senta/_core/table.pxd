@@ -10,14 +10,10 @@
 # Buckets are divided into regions by first word. N-grams arrive in that order, so every lookup
 # but the one that drops the first word stays in a region that is already in cache.
 
-from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from senta._core.types cimport GOLDEN, count_t, equal_lanes, mix, word_t
-
-cdef enum:
-    REGIONS = 512
-    BLOCK = 64  # N-grams whose buckets are prefetched together.
+from senta._core.grams cimport REGIONS, region_of
+from senta._core.types cimport GOLDEN, count_t, equal_lanes, lowest_bit, mix, prefetch, word_t
 
 cdef struct Bucket:
     uint32_t tags[4]  # 0 in a free slot.
@@ -25,43 +21,63 @@ cdef struct Bucket:
     double scores[4]
 
 cdef struct Table:
-    const Bucket* buckets
-    const uint32_t* regions  # Region r is regions[r]:regions[r + 1]; the last entry is the size.
+    Bucket* buckets
+    const uint32_t* regions  # Region r is regions[r]:regions[r + 1]; two spare buckets follow.
     uint64_t seed  # Its low five bits narrow the tags, which only tests want.
 
 cdef struct Place:
-    uint32_t at  # A bucket before the search, a slot after it.
+    uint32_t bucket
     uint32_t tag
-
-
-cdef inline uint32_t region_of(word_t word) noexcept nogil:
-    """16 regions to each doubling of a word's rank, read off its floating-point form."""
-    cdef float rank = <float><int>(word | 1)
-    cdef uint32_t bits
-    memcpy(&bits, &rank, 4)
-    return (bits >> 19) - (127 << 4)
 
 
 cdef inline Place home(
     const Table* table, const word_t* gram, int size, int without
 ) noexcept nogil:
-    """Where to start looking for an n-gram less one word, or all of it if without == size."""
+    """Where to start looking for an n-gram less one word, or all of it if without == size.
+
+    Prefetches that place, so callers ask for many before they use any.
+    """
     cdef const uint32_t* region = table.regions + region_of(gram[without == 0])
     cdef uint64_t state = table.seed * GOLDEN
     cdef int j
     for j in range(size - (without < size)):
         state = mix(state, gram[j + (j >= without)])
-    return Place(
-        region[0] + <uint32_t>((state >> 32) * (region[1] - region[0]) >> 32),
-        <uint32_t>state >> (table.seed & 31) | 1,
-    )
+    cdef uint32_t bucket = region[0] + <uint32_t>((state >> 32) * (region[1] - region[0]) >> 32)
+    prefetch(table.buckets + bucket)
+    prefetch(table.buckets + bucket + 1)
+    return Place(bucket, <uint32_t>state >> (table.seed & 31) | 1)
 
 
-cdef inline uint32_t lanes_with(const Bucket* bucket, uint32_t tag) noexcept nogil:
+cdef inline uint32_t find(const Table* table, Place place) noexcept nogil:
+    """The slot of an n-gram that is in the table."""
+    cdef uint32_t lanes = _lanes_with(table.buckets + place.bucket, place.tag)
+    while not lanes:
+        place.bucket = _next(table, place.bucket)
+        lanes = _lanes_with(table.buckets + place.bucket, place.tag)
+    return 4 * place.bucket + lowest_bit(lanes)
+
+
+cdef inline int64_t insert(Table* table, Place place, count_t count, double score) noexcept nogil:
+    """The new slot, or -1 if the table needs another seed."""
+    cdef uint32_t free, slot
+    while not _lanes_with(table.buckets + place.bucket, place.tag):
+        free = _lanes_with(table.buckets + place.bucket, 0)
+        if free:
+            slot = 4 * place.bucket + lowest_bit(free)
+            table.buckets[slot >> 2].tags[slot & 3] = place.tag
+            table.buckets[slot >> 2].counts[slot & 3] = count
+            table.buckets[slot >> 2].scores[slot & 3] = score
+            return slot
+        place.bucket = _next(table, place.bucket)
+    return -1
+
+
+cdef inline uint32_t _lanes_with(const Bucket* pair, uint32_t tag) noexcept nogil:
+    """Two buckets at a time, since a search seldom needs more and its branch then predicts."""
     cdef uint32_t wanted[4]
     wanted[0] = wanted[1] = wanted[2] = wanted[3] = tag
-    return equal_lanes(bucket.tags, wanted)
+    return equal_lanes(pair[0].tags, wanted) | equal_lanes(pair[1].tags, wanted) << 4
 
 
-cdef inline uint32_t next_bucket(const Table* table, uint32_t at) noexcept nogil:
-    return at + 1 if at + 1 < table.regions[REGIONS + 1] else 0
+cdef inline uint32_t _next(const Table* table, uint32_t bucket) noexcept nogil:
+    return bucket + 2 if bucket + 2 <= table.regions[REGIONS] else 0

@@ -1,5 +1,5 @@
-from senta._core.layout import Array, Floats, Ids
+from collections.abc import Iterator
 
-def build_table(
-    grams: Array, words: Ids, scores: Floats, tag_bits: int = 32
-) -> tuple[Array, Ids, int, Ids]: ...
+from senta._core.layout import Array, Ids
+
+def empty_tables(pieces: list[Array], tag_bits: int = 32) -> Iterator[tuple[Array, Ids, int]]: ...

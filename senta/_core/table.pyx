@@ -1,80 +1,40 @@
-"""Build the table that table.pxd describes."""
+"""Allocate the table that table.pxd describes."""
+
+from itertools import count
 
 import numpy as np
 
 from libc.stdint cimport uint32_t
 
-from senta._core.types cimport Gram, lowest_bit, prefetch, word_t
+from senta._core.grams cimport REGIONS, Record, region_in
 
 from senta._core.layout import BUCKET
 from senta._core.pages import zero_pages
 
 
-def build_table(
-    const Gram[::1] grams, const word_t[:, ::1] words, const double[::1] scores, int tag_bits=32
-):
-    """Return the buckets, the regions, the seed, and the slot of each n-gram."""
-    cdef Py_ssize_t i, n = grams.shape[0]
-    if words.shape[0] != n or scores.shape[0] != n or not 1 < tag_bits <= 32:
-        raise ValueError("the words and scores do not match the n-grams")
-    region_array, slot_array = np.zeros(REGIONS + 2, np.uint32), np.empty(n, np.uint32)
-    cdef uint32_t[::1] regions = region_array, slots = slot_array
-    cdef Py_ssize_t total = 0, run = 0
-    with nogil:
-        for i in range(n):
-            run += 1
-            if i + 1 == n or words[i + 1, 0] != words[i, 0]:
-                regions[region_of(words[i, 0]) + 1] += run
-                run = 0
-        for i in range(REGIONS):  # Four fifths full.
-            total += regions[i + 1]
-            regions[i + 1] = <uint32_t>(total * 5 // 16)
-        regions[REGIONS + 1] = regions[REGIONS] + 1
-    cdef Bucket[::1] buckets
-    cdef Table table = Table(NULL, &regions[0], 32 - tag_bits)
-    cdef bint done = False
-    while not done:
-        table.seed += 32
-        buckets = bucket_array = zero_pages(regions[REGIONS + 1], BUCKET)
-        with nogil:
-            done = _fill(&table, buckets, grams, words, scores, slots)
-    return bucket_array, region_array, table.seed, slot_array
+def empty_tables(list pieces, int tag_bits=32):
+    """Yield (buckets, regions, seed) with room for these arrays of records, for ever new seeds."""
+    if not 1 < tag_bits <= 32:
+        raise ValueError("a tag has 2 to 32 bits")
+    sizes = np.zeros(REGIONS + 1, np.int64)
+    for piece in pieces:
+        _add_sizes(piece, sizes[1:])
+    regions = (np.cumsum(sizes) * 11 // 32).astype(np.uint32)  # 73% full.
+    for seed in count(64 - tag_bits, 32):
+        yield zero_pages(regions[REGIONS] + 2, BUCKET), regions, seed
 
 
-cdef bint _fill(
-    const Table* table,
-    Bucket[::1] buckets,
-    const Gram[::1] grams,
-    const word_t[:, ::1] words,
-    const double[::1] scores,
-    uint32_t[::1] slots,
-) noexcept nogil:
-    cdef Place places[BLOCK]
-    cdef Bucket* bucket
-    cdef uint32_t at, free, lane
-    cdef int size = <int>words.shape[1]
-    cdef Py_ssize_t block, first, i, n = grams.shape[0]
-    for block in range((n + BLOCK - 1) // BLOCK):
-        first = block * BLOCK
-        for i in range(first, min(first + BLOCK, n)):
-            if size == 3:  # A constant size unrolls the hash.
-                places[i - first] = home(table, &words[i, 0], 3, 3)
+cdef _add_sizes(const Record[::1] records, Py_ssize_t[::1] sizes):
+    """Regions rise along the records, so bisection finds where each ends."""
+    cdef Py_ssize_t first = 0, low, high, middle
+    cdef uint32_t region
+    while first < records.shape[0]:
+        region, low, high = region_in(&records[first]), first + 1, records.shape[0]
+        while low < high:
+            middle = (low + high) // 2
+            if region_in(&records[middle]) == region:
+                low = middle + 1
             else:
-                places[i - first] = home(table, &words[i, 0], size, size)
-            prefetch(&buckets[places[i - first].at])
-            prefetch(&buckets[places[i - first].at] + 1)
-        for i in range(first, min(first + BLOCK, n)):
-            at = places[i - first].at
-            while True:
-                bucket = &buckets[at]
-                if lanes_with(bucket, places[i - first].tag):
-                    return False
-                free = lanes_with(bucket, 0)
-                if free:
-                    break
-                at = next_bucket(table, at)
-            lane = lowest_bit(free)
-            bucket.tags[lane] = places[i - first].tag
-            bucket.counts[lane], bucket.scores[lane] = grams[i].count, scores[i]
-            slots[i] = 4 * at + lane
-    return True
+                high = middle
+        sizes[region] += low - first
+        first = low

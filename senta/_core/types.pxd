@@ -1,6 +1,6 @@
 # The integer types and records that kernels share. layout.py has the matching numpy dtypes.
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 ctypedef uint32_t word_t
 ctypedef uint32_t count_t
@@ -17,19 +17,13 @@ cdef enum:  # Ids that mark structure in a stream of scanned items.
     DOCUMENT_START = 1
     FIRST_ITEM = 2
 
-# One frequent n-gram. Its words are read from the text at `position`.
-cdef packed struct Gram:
-    position_t position
-    count_t count
-    count_t documents
-    uint8_t spread
-
 
 cdef extern from * nogil:
     """
     #include <stdint.h>
     #if defined(_MSC_VER)
     #include <intrin.h>
+    #define SENTA_EXPAND __forceinline
     static __inline int senta_lowest_bit(uint64_t x) {
         unsigned long i; _BitScanForward64(&i, x); return (int)i;
     }
@@ -42,6 +36,7 @@ cdef extern from * nogil:
     #define senta_prefetch(p) __prefetch(p)
     #endif
     #else
+    #define SENTA_EXPAND inline __attribute__((always_inline))
     #define senta_lowest_bit(x) __builtin_ctzll(x)
     #define senta_highest_bit(x) (31 - __builtin_clz(x))
     #define senta_prefetch(p) __builtin_prefetch(p)
@@ -60,6 +55,7 @@ cdef extern from * nogil:
     #define SENTA_TOP_BIT 0x80000000u
     #define SENTA_GOLDEN 0x9E3779B97F4A7C15ull
     """
+    ctypedef void expanded "SENTA_EXPAND void"  # Returned by a function that is always inlined.
     int lowest_bit "senta_lowest_bit" (uint64_t)  # Both are undefined for 0.
     int highest_bit "senta_highest_bit" (uint32_t)
     void prefetch "senta_prefetch" (const void*)

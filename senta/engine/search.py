@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from senta._core.count import scratch_bytes
-from senta._core.layout import MAX_OFFSET, MEASURES
+from senta._core.layout import MAX_OFFSET, MEASURES, Floats
 from senta.corpus.corpus import Corpus
 from senta.engine import tasks
 from senta.engine.ranking import Ranking
@@ -79,20 +79,14 @@ def _elect(text: Text, search: Search, ranking: Ranking | None, using: Resources
     store.measure()
     shapes = plan(search.window, search.max_gap, search.max_size)
     pieces = runner.tasks if len(text) > _SMALL else 1
-    batches = [
-        batch.tolist()
-        for size, level in shapes.levels.items()  # Few n-grams have over four words.
-        for batch in np.array_split(
-            level, min(len(level), pieces if size < 5 else pieces // 4 or 1)
-        )
-    ]
+    batches = list(_batches(shapes, pieces))
     buffer = int(np.clip(store.room // (1000 * runner.workers), 1 << 14, 1 << 19))
     measure = MEASURES.index(search.measure)
     job = runner.share(
         Job(text, shapes, search.max_size, search.min_count, measure, ranking, batches, buffer)
     )
     ranges = word_ranges(
-        text, min(3 * pieces // 2, 3 * runner.workers + 6), store.room // (4 * runner.workers)
+        text, min(3 * pieces // 2, 3 * runner.workers + 4), store.room // (4 * runner.workers)
     )
     reports = list(_submit(job, shapes, batches, ranges, using))
     rows: list[Stored] = []
@@ -100,6 +94,13 @@ def _elect(text: Text, search: Search, ranking: Ranking | None, using: Resources
         progress.report("counting and electing", done, len(reports))
         rows += runner.result(future)
     return rows
+
+
+def _batches(shapes: Plan, pieces: int) -> Iterator[list[int]]:
+    for size, level in shapes.levels.items():
+        parts = pieces if size < 6 else pieces // 4 or 1  # Few n-grams are that long.
+        cuts = sorted({*(len(level) * _tapering(parts)).astype(int)})
+        yield from (level[first:stop] for first, stop in pairwise(cuts))
 
 
 def _submit(
@@ -135,9 +136,8 @@ def word_ranges(text: Text, parts: int, memory: int) -> list[WordRange]:
         return []
     parts = max(parts, scratch_bytes(counts.sum(), 0, 0, 0) // max(memory, 1 << 20))
     work = counts * (np.log2(counts) ** 3 + 1000)  # Frequent words have more frequent extensions.
-    share = work.sum() / parts
-    done = 1 - np.linspace(1, 0, parts + 1)[1:-1] ** 1.7  # Small tasks last, to finish together.
-    ends = np.searchsorted(np.cumsum(work), work.sum() * done, "right") + 1
+    share = 2 * work.sum() / parts  # About that of the first and largest range.
+    ends = np.searchsorted(np.cumsum(work), work.sum() * _tapering(parts)[1:-1], "right") + 1
     heavy = int((work > share).sum())
     ranges = []
     for first, stop in pairwise(sorted({*range(1, heavy + 2), *ends.tolist(), len(counts) + 1})):
@@ -147,3 +147,8 @@ def word_ranges(text: Text, parts: int, memory: int) -> list[WordRange]:
             offsets = [k for k in range(1, MAX_OFFSET + 1) if min(k - 1, splits - 1) == split]
             ranges.append(WordRange(first, stop, sum(1 << k for k in offsets)))
     return ranges
+
+
+def _tapering(parts: int) -> Floats:
+    """Cuts from 0 to 1. Small tasks come last, so that workers finish a stage together."""
+    return 1 - np.linspace(1, 0, parts + 1) ** 2

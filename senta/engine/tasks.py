@@ -8,9 +8,9 @@ import numpy as np
 
 from senta._core import elect
 from senta._core.count import count_grams, scratch_bytes
-from senta._core.layout import BUCKET, CONTENDER, GRAM, MEASURES, Array, Flags, Ids
+from senta._core.layout import BUCKET, MEASURES, RECORD, Array, Flags, Ids
 from senta._core.pages import zero_pages
-from senta._core.table import build_table
+from senta._core.table import empty_tables
 from senta.engine.ranking import Ranking
 from senta.engine.shapes import Plan
 from senta.engine.text import Text
@@ -72,8 +72,8 @@ def count(job: Job, words: WordRange, store: Store) -> list[list[Grams]]:
         for shapes, pieces in zip(job.batches, found, strict=True):
             at = starts[plan.numbers[shapes[0]] : plan.numbers[shapes[-1]] + 2]
             if at[0] < at[-1]:
-                piece = zero_pages(at[-1] - at[0], GRAM)
-                piece.view(np.uint8)[:] = grams[at[0] : at[-1]].view(np.uint8)
+                piece = zero_pages(at[-1] - at[0], RECORD)
+                piece.view(np.uint64)[:] = grams[at[0] : at[-1]].view(np.uint64)
                 pieces.append(Grams(store.keep(piece), (at - at[0]).tolist()))
 
     counts = text.counts[words.first : words.stop]
@@ -100,33 +100,31 @@ def score(
             continue
         subs = {sub: known[sub] for sub in job.plan.rivals(shape)}
         mapped = sum(len(t.buckets) for t in subs.values() if isinstance(t.buckets, Spilled))
-        scratch = sum(stop - first for _, first, stop in spans) * (95 + 4 * shape.bit_count())
+        scratch = sum(stop - first for _, first, stop in spans) * 72
         with store.reserve(scratch + mapped * BUCKET.itemsize, "Scoring the largest shape"):
-            grams = np.concatenate([grams[a:b].view(np.uint8) for grams, a, b in spans]).view(GRAM)
+            grams = [grams[first:stop] for grams, first, stop in spans]
             if table := _score_shape(job, shape, grams, subs, beaten, store):
                 tables[shape] = table
     return tables, beaten
 
 
 def _score_shape(
-    job: Job, shape: int, grams: Array, subs: Tables, beaten: Beaten, store: Store
+    job: Job, shape: int, grams: list[Array], subs: Tables, beaten: Beaten, store: Store
 ) -> Table | None:
     text, plan = job.text, job.plan
-    words = elect.read_words(text.ranks, grams["position"], shape)
-    scores, contenders = np.zeros(len(grams)), np.empty(0, CONTENDER)
-    if shape in plan.scored:
-        mapped = {sub: (table.buckets[:], table.regions, table.seed) for sub, table in subs.items()}
-        beaten |= {sub: _no_bits(subs[sub]) for sub in subs if sub not in beaten}
-        scores, contenders = elect.score_grams(
-            grams, words, [mapped[sub] for sub in plan.rivals(shape)],
-            [beaten[sub] for sub in plan.rivals(shape)], text.counts, text.flags, job.measure,
+    mapped = {sub: (table.buckets[:], table.regions, table.seed) for sub, table in subs.items()}
+    beaten |= {sub: _no_bits(subs[sub]) for sub in subs if sub not in beaten}
+    rivals = [mapped[sub] for sub in plan.rivals(shape)]
+    marks = [beaten[sub] for sub in plan.rivals(shape)]
+    for table in empty_tables(grams) if shape.bit_count() <= job.max_size else [None]:
+        contenders = elect.score_grams(
+            text.ranks, grams, shape, table, rivals, marks, text.counts, text.flags, job.measure,
             len(text), shape in plan.candidates,
         )  # fmt: skip
-    if shape.bit_count() > job.max_size:
-        return None
-    buckets, regions, seed, slots = build_table(grams, words, scores)
-    elect.set_slots(contenders, slots)
-    return Table(store.keep(buckets), regions, seed, store.keep(contenders))
+        if table and contenders is not None:
+            buckets, regions, seed = table
+            return Table(store.keep(buckets), regions, seed, store.keep(contenders))
+    return None
 
 
 def report(job: Job, tables: Tables, above: list[Beaten], store: Store) -> list[Stored]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from senta._core.layout import Array
+from senta._core.pages import zero_pages
 from senta._core.phrases import order_ties
 from senta.corpus.strings import Lines
 from senta.runtime.memory import Stored
@@ -27,11 +28,12 @@ def ordered(
         last = np.partition(keys, top - 1)[top - 1]
         parts = [part[:][part[:][key] >= -last] for part in parts]
         keys = keys[keys <= last]
-    using.store.require(len(keys) * (dtype.itemsize + 8), f"Holding {len(keys):,} units")
-    places = np.empty(len(keys), np.intp)
-    places[np.argsort(keys)] = np.arange(len(keys))
+    using.store.require(len(keys) * (dtype.itemsize + 16), f"Holding {len(keys):,} units")
+    allocated = threads.submit(zero_pages, len(keys), dtype)  # Takes as long as the sort.
+    places = np.empty(len(keys), np.uint32)
+    places[np.argsort(keys)] = np.arange(len(keys), dtype=np.uint32)
     del keys
-    rows = np.empty(len(places), dtype)
+    rows = threads.result(allocated)
     whole = np.dtype((np.void, dtype.itemsize))  # Copied as plain bytes, not field by field.
     firsts = np.cumsum([0, *map(len, parts)])
 
