@@ -119,9 +119,8 @@ def _submit(
     tables: dict[int, Future[Any]] = {}
     beaten: dict[int, list[Future[Any]]] = defaultdict(list)
     for b, needed in enumerate(needs):
-        scored = submit(tasks.score, job, b, grams.pop(0), [tables[n] for n in needed], store)
-        tables[b] = submit(getitem, scored, 0)
-        marks = submit(getitem, scored, 1)
+        tables[b] = submit(tasks.score, job, b, grams.pop(0), [tables[n] for n in needed], store)
+        marks = submit(getitem, tables[b], 1)  # So that Dask need not move the tables with them.
         for below in needed:
             beaten[below].append(marks)
         for below in sorted({b, *needed}):

@@ -53,6 +53,7 @@ class Table(NamedTuple):
 
 Tables = dict[int, Table]  # By shape.
 Beaten = dict[int, Flags]  # By shape: a bit for each slot whose n-gram a longer one eliminated.
+Scored = tuple[Tables, Beaten]  # A batch's own tables, and its marks on the level below.
 
 
 @cache
@@ -87,11 +88,11 @@ def count(job: Job, words: WordRange, store: Store) -> list[list[Grams]]:
 
 
 def score(
-    job: Job, batch: int, counted: list[list[Grams]], below: list[Tables], store: Store
-) -> tuple[Tables, Beaten]:
+    job: Job, batch: int, counted: list[list[Grams]], below: list[Scored], store: Store
+) -> Scored:
     """Score one batch of shapes, given the tables that hold their sub-grams."""
     pieces = [piece for from_range in counted for piece in from_range]
-    known = {shape: table for tables in below for shape, table in tables.items()}
+    known = {shape: table for tables, _ in below for shape, table in tables.items()}
     tables: Tables = {}
     beaten: Beaten = {}
     for i, shape in enumerate(job.batches[batch]):
@@ -127,10 +128,10 @@ def _score_shape(
     return None
 
 
-def report(job: Job, tables: Tables, above: list[Beaten], store: Store) -> list[Stored]:
+def report(job: Job, scored: Scored, above: list[Beaten], store: Store) -> list[Stored]:
     """The contenders that no longer n-gram eliminated, as rows."""
     rows = []
-    for shape, table in tables.items():
+    for shape, table in scored[0].items():
         if len(table.contenders):
             scratch = len(table.contenders) * 250 + len(table.buckets) * BUCKET.itemsize
             with store.reserve(scratch, "Listing the units"):
