@@ -39,18 +39,26 @@ def test_every_door_equals_brute_force(learnt, text):
     assert [
         (line["tokens"], [(tuple(s["positions"]), s["phrase"]) for s in line["spans"]])
         for line in lines
-    ] == [pair for pair in zip(text, expected, strict=True) if pair[0]]
+    ] == [*zip(text, expected, strict=True)]
     contiguous, joined = [unit for unit in units if "_" not in unit.phrase], []
     for tokens in text:
         glued = {p for places, _ in by_brute_force(contiguous, tokens) for p in places[:-1]}
         joined.append("".join(t + " _"[i in glued] for i, t in enumerate(tokens)).split())
     assert [units.annotate(tokens) for tokens in text] == units.annotate(text) == joined
     assert units.annotate(map(tuple, text)) == units.annotate(text, dedupe=True) == joined
-    assert split_lines(annotated(units, text)) == [*filter(None, joined)]
+    assert split_lines(annotated(units, text)) == joined
 
 
 def split_lines(text):
     return [line.split() for line in text.splitlines()]
+
+
+def test_tokenised_files_keep_their_lines(any_block_size, file):
+    units = senta.extract(split("dry dock /" * 2))
+    files = [file("a.tok", "\n \nwet sand and rain \ndry dock \n\nx"), file("b.tok", "\ny\n\n")]
+    assert annotated(units, files) == "\n\nwet sand and rain\ndry_dock\n\nx\n\ny\n\n"
+    assert annotated(units, file("c.tok", "\n\n")) == "\n\n"
+    assert annotated(units, file("d.conllu", conllu("a / b"))) == "a\nb\n"
 
 
 @pytest.mark.parametrize("sort", ["score", "count"])

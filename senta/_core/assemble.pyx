@@ -16,7 +16,8 @@ cdef class Assembler:
     """Carries the state between the pieces of one stream, which may be cut between any items."""
 
     cdef readonly int64_t tokens
-    cdef int line_ends  # Since the last token.
+    cdef int64_t sentences
+    cdef int line_ends  # Since the last token. A document starts as if after one.
     cdef uint8_t pending  # The ENDS flags of the last item.
 
     def __cinit__(self):
@@ -31,12 +32,13 @@ cdef class Assembler:
         const uint8_t[::1] item_flags,
         int ends_to_break,
     ):
-        """Return the piece's tokens, and the corpus positions of its sentences and documents.
+        """Return the piece's tokens, and the corpus positions of its sentences and documents,
+        and for each of its empty lines the number of sentences before it.
 
         Item i is the types item_types[item_starts[i]:item_starts[i + 1]], where type + 1 is
         stored and 0 breaks the sentence. So do `ends_to_break` line ends in a row.
         """
-        cdef Py_ssize_t i, j, n = 0, sentences = 0, documents = 0
+        cdef Py_ssize_t i, j, n = 0, sentences = 0, documents = 0, blanks = 0
         cdef uint32_t item
         cdef uint8_t flags, pending = self.pending, always = ENDS_BEFORE_UPPER | ENDS_BEFORE_LOWER
         cdef int line_ends = self.line_ends
@@ -46,12 +48,16 @@ cdef class Assembler:
                     item = item_of_id[stream[i] - FIRST_ITEM]
                     n += item_starts[item + 1] - item_starts[item]
                 documents += stream[i] == DOCUMENT_START
-        arrays = [np.empty(size, np.uint32) for size in (n, n + 1, documents)]
+                blanks += stream[i] == LINE_END
+        arrays = [np.empty(size, np.uint32) for size in (n, n + 1, documents, blanks)]
         cdef uint32_t[::1] tokens = arrays[0], starts = arrays[1], document_starts = arrays[2]
-        n = documents = 0
+        cdef uint32_t[::1] blank_lines = arrays[3]
+        n = documents = blanks = 0
         with nogil:
             for i in range(stream.shape[0]):
                 if stream[i] == LINE_END:
+                    blank_lines[blanks] = <uint32_t>(self.sentences + sentences)
+                    blanks += line_ends > 0
                     line_ends = min(line_ends + 1, ends_to_break)
                     if line_ends == ends_to_break:
                         pending = always
@@ -59,7 +65,7 @@ cdef class Assembler:
                 if stream[i] == DOCUMENT_START:
                     document_starts[documents] = <uint32_t>(self.tokens + n)
                     documents += 1
-                    pending = always
+                    pending, line_ends = always, 1
                     continue
                 item = item_of_id[stream[i] - FIRST_ITEM]
                 if item_starts[item] == item_starts[item + 1]:
@@ -78,5 +84,6 @@ cdef class Assembler:
                 pending |= flags & always
                 line_ends = 0
         self.tokens += n
+        self.sentences += sentences
         self.pending, self.line_ends = pending, line_ends
-        return arrays[0][:n], arrays[1][:sentences], arrays[2]
+        return arrays[0][:n], arrays[1][:sentences], arrays[2], arrays[3][:blanks]

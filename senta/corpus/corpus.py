@@ -43,6 +43,8 @@ class Corpus:
     types: Lines
     document_names: Lines
     settings: Settings
+    # For annotating tokenised text line by line: the sentences before each empty line. Not saved.
+    blank_lines: Ids | None = None
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -100,6 +102,14 @@ class Corpus:
         """Of the tokens."""
         return float(np.diff(self.sentence_starts)[self.repeats].sum() / max(len(self), 1))
 
+    @property
+    def line_starts(self) -> Ids:
+        """`sentence_starts`, with an empty sentence for each of `blank_lines`."""
+        if self.blank_lines is None:
+            return self.sentence_starts
+        before = self.blank_lines.astype(np.intp)
+        return np.insert(self.sentence_starts, before, self.sentence_starts[before])
+
     def deduplicated(self) -> "Corpus":
         lengths = np.diff(self.sentence_starts)
         kept_before = np.concatenate([[0], np.cumsum(lengths * ~self.repeats)]).astype(np.uint32)
@@ -110,6 +120,7 @@ class Corpus:
             sentence_starts=kept_before[np.concatenate([~self.repeats, [True]])],
             document_starts=documents,
             settings=replace(self.settings, dedupe=True),
+            blank_lines=None,
         ).without_empty_documents()
 
     def without_empty_documents(self) -> "Corpus":

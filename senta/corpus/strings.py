@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from senta._core.layout import Array, Ids
+from senta._core.layout import Array, Flags, Ids
 from senta._core.phrases import take_lines
 from senta._core.vocabulary import Vocabulary, line_starts
 
@@ -48,6 +48,23 @@ class Lines:
 
     def take(self, numbers: Array) -> "Lines":
         return Lines(take_lines(self.data, self.starts, np.ascontiguousarray(numbers, np.uint32)))
+
+    def grouped(self, numbers: Ids, starts: Array, spaces: Flags) -> bytes:
+        """A line for each group numbers[starts[g]:starts[g + 1]], which may be empty.
+
+        `spaces` has the byte that follows each string, and is overwritten.
+        """
+        is_empty = starts[1:] == starts[:-1]
+        spaces[starts[1:][~is_empty] - 1] = ord("\n")
+        if not is_empty.any():
+            return take_lines(self.data, self.starts, numbers, spaces)
+        places, padded = starts[1:][is_empty].astype(np.intp), self._with_empty_line
+        numbers, spaces = np.insert(numbers, places, len(self)), np.insert(spaces, places, 10)
+        return take_lines(padded.data, padded.starts, numbers, spaces)
+
+    @cached_property
+    def _with_empty_line(self) -> "Lines":
+        return Lines(self.data + b"\n")
 
     def tolist(self) -> list[str]:
         return self.data.decode().split("\n")[:-1]

@@ -28,7 +28,7 @@ class Ranking:
     @classmethod
     def of(cls, corpus: Corpus, alphabet: Alphabet, text: Text, threads: Threads) -> "Ranking":
         members = alphabet.members[alphabet.word_of_type].view(np.uint8)
-        runs = sentence_runs(corpus, threads.workers)
+        runs = sentence_runs(corpus.sentence_starts, threads.workers)
         parts = run_all(threads, lambda starts: edge_counts(corpus.tokens, members, starts), runs)
         edges = sum(parts, np.zeros((len(members), 2), np.uint32))
         words, counts = text.words[1:], text.counts[1:].astype(np.float64)

@@ -72,12 +72,12 @@ def encode(corpus: Corpus, word_of_type: Ids, threads: Threads) -> Ids:
     run_all(
         threads,
         lambda starts: kernels.encode(corpus.tokens, word_of_type, starts, text),
-        sentence_runs(corpus, threads.workers),
+        sentence_runs(corpus.sentence_starts, threads.workers),
     )
     return text
 
 
-def sentence_runs(corpus: Corpus, parts: int) -> list[Ids]:
-    """The sentence starts in consecutive runs, each ending where the next begins."""
-    cuts = np.linspace(0, len(corpus.sentence_starts) - 1, parts + 1).astype(int)
-    return [corpus.sentence_starts[a : b + 1] for a, b in pairwise(cuts) if a < b]
+def sentence_runs(starts: Ids, parts: int) -> list[Ids]:
+    """Sentence starts in consecutive runs, each ending where the next begins."""
+    cuts = np.linspace(0, len(starts) - 1, parts + 1).astype(int)
+    return [starts[a : b + 1] for a, b in pairwise(cuts) if a < b]

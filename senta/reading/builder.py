@@ -64,7 +64,7 @@ class Builder:
         self._settings = settings
         self._types, self._runs, self._assembler = Vocabulary(), _Runs(), Assembler()
         self._arrays = [_Growing(np.uint32) for _ in ("tokens", "sentences", "documents")]
-        self._names = bytearray()
+        self._blank_lines, self._names = _Growing(np.uint32), bytearray()
         self._last_name, self._unnamed = "", 0
 
     def __len__(self) -> int:
@@ -78,11 +78,13 @@ class Builder:
             tables = self._runs.learn(piece.items, self._types, self._settings.language)
         else:
             tables = self._one_token_each(piece)
-        parts = self._assembler.feed(piece.stream, *tables, 2 if raw else 1)
+        *parts, blank_lines = self._assembler.feed(piece.stream, *tables, 2 if raw else 1)
         if len(self) > corpus.MAX_TOKENS:
             raise InputError(f"A corpus can hold {corpus.MAX_TOKENS:,} tokens. Split this one.")
         for array, part in zip(self._arrays, parts, strict=True):
             array.extend(part)
+        if piece.kind is Items.LINES:
+            self._blank_lines.extend(blank_lines)
         self._names += as_lines(map(self._named, piece.document_names))
 
     def finish(self) -> Corpus:
@@ -90,7 +92,8 @@ class Builder:
             starts.extend(np.array([len(self)]))
         tokens, sentences, documents = (array.array for array in self._arrays)
         types, names = Lines(self._types.lines()), Lines(bytes(self._names))
-        whole = Corpus(tokens, sentences, documents, types, names, self._settings)
+        blank_lines = self._blank_lines.array
+        whole = Corpus(tokens, sentences, documents, types, names, self._settings, blank_lines)
         return whole.without_empty_documents()
 
     def _one_token_each(self, piece: Piece) -> tuple[Ids, Array, Ids, Flags]:

@@ -25,7 +25,8 @@ class Items(Enum):
     """What the items of a piece are."""
 
     CHUNKS = "runs of raw text between spaces"
-    TYPES = "tokens, a sentence a line"
+    TYPES = "tokens, with one or more line ends after each sentence"
+    LINES = "tokens, a sentence a line, where empty lines are worth keeping"
     RUNNING = "tokens whose sentences end at punctuation"
 
 
@@ -108,7 +109,7 @@ def _scan(layout: Layout, parts: Iterator[Part]) -> Piece:
     if layout.format == "vertical":
         items = _ENTITY.sub(lambda entity: _ENTITIES[entity[0]], items)
     kind = Items.TYPES if layout.marks_sentences else Items.RUNNING
-    kind = Items.CHUNKS if layout.format == "text" else kind
+    kind = {"text": Items.CHUNKS, "tokens": Items.LINES}.get(layout.format, kind)
     return Piece(kind, items, scanner.stream(), scanner.names, layout.language)
 
 

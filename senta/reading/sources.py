@@ -170,7 +170,7 @@ def _text(text: str, name: str, settings: Settings) -> Part:
     return Part(block, layout_of(block, settings.format, settings.columns), name)
 
 
-def _token_lists(sentences: Iterable[Any], name: str, kind: Items = Items.TYPES) -> Iterator[Piece]:
+def _token_lists(sentences: Iterable[Any], name: str, kind: Items = Items.LINES) -> Iterator[Piece]:
     scanner = Scanner()
     scanner.start_document(name)
     for number, tokens in enumerate(sentences, 1):

@@ -57,6 +57,7 @@ def tag(corpus: Corpus, tagger: str | None, using: Resources, drafts: Path | Non
         document_starts=tagged.sentence_starts[first_sentences],
         document_names=corpus.document_names,
         settings=replace(tagged.settings, tagger=tagger),
+        blank_lines=corpus.blank_lines,
     )
 
 

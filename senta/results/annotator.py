@@ -12,7 +12,6 @@ import numpy as np
 
 from senta._core.layout import Array, Ids
 from senta._core.match import Joiner
-from senta._core.phrases import take_lines
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Lines, normalise
 from senta.engine.search import Search
@@ -71,9 +70,7 @@ class Stretch:
         while len(left := np.flatnonzero(joins)):
             ends[positions[left]] = ord("\r")  # No token holds one.
             positions, joins = positions[left] + 1, joins[left] >> 1
-        ends[self.starts[1:] - 1] = ord("\n")
-        lines = take_lines(self.forms.data, self.forms.starts, self.tokens, ends)
-        return lines.replace(b"\r", delimiter.encode())
+        return self.forms.grouped(self.tokens, self.starts, ends).replace(b"\r", delimiter.encode())
 
 
 class Annotator:
@@ -109,7 +106,8 @@ class Annotator:
         return Joiner(finder.matcher, look_up)
 
     def annotate(self, source: Any, style: str, delimiter: str, options: ReadOptions) -> list[Any]:
-        """Token lists get one result each, also when empty. Other sources get one a sentence."""
+        """One result for each sentence, and for each empty line or list of tokenised input."""
+        results: list[Any]
         if isinstance(source, str) and source != "-" and not os.path.exists(source):
             raise ParameterError(f"{source[:200]}: no such file or folder. {_HOW_TO_PASS_TEXT}")
         sequences = (list, tuple, np.ndarray)
@@ -125,17 +123,15 @@ class Annotator:
             return results[0] if one else results
         with resources() as using:
             corpus = self.read(source, options | {"dedupe": False} if as_lists else options, using)
-            found: Iterator[Any] = (
-                self.joined(corpus, delimiter, using)
-                if style == "joined"
-                else self.spans(corpus, using)
-            )
-            results = [next(found) if len(t) else [] for t in items] if as_lists else list(found)
+            if style == "joined":
+                results = list(self.joined(corpus, delimiter, using))
+            else:
+                results = list(self.spans(corpus, using))
         return results[0] if one else results
 
     def joined(self, corpus: Corpus, delimiter: str, using: Resources) -> Iterator[list[str]]:
         for lines in rendered(corpus, self.contiguous, using, lambda s: s.joined(b"\t", delimiter)):
-            yield from (line.split("\t") for line in Lines(lines).tolist())
+            yield from (line.split("\t") if line else [] for line in Lines(lines).tolist())
 
     def spans(self, corpus: Corpus, using: Resources) -> Iterator[list[Span]]:
         return chain.from_iterable(rendered(corpus, self.every, using, self._spans))
@@ -164,7 +160,7 @@ def rendered(
         tokens = corpus.tokens[starts[0] : starts[-1]]
         return render(Stretch(forms, tokens, starts - starts[0], matches))
 
-    runs = sentence_runs(corpus, len(corpus) // _TOKENS_AT_A_TIME + 1)
+    runs = sentence_runs(corpus.line_starts, len(corpus) // _TOKENS_AT_A_TIME + 1)
     return in_order(using.threads, (using.threads.submit(work, starts) for starts in runs))
 
 

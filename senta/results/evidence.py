@@ -72,7 +72,7 @@ class Evidence:
 
     def examples_of(self, compact: Found, limit: int) -> list[list[Example]]:
         with resources() as using:
-            runs = sentence_runs(self.corpus, using.threads.workers)
+            runs = sentence_runs(self.corpus.sentence_starts, using.threads.workers)
             search = Finder(compact).searcher(self.corpus, using, True, self.grammar)
             parts = run_all(using.threads, search, runs)
             matches = np.concatenate([np.empty(0, MATCH), *parts])

@@ -8,11 +8,11 @@ import numpy as np
 
 from senta._core.layout import Array, Ids
 from senta._core.match import Matcher
+from senta._core.text import encode
 from senta._core.vocabulary import Vocabulary
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Lines
 from senta.engine.search import Search
-from senta.engine.text import encode
 from senta.results.found import Found
 from senta.runtime.resources import Resources
 from senta.verbs.clause import LIMIT, type_text
@@ -47,8 +47,7 @@ class Finder:
         search, matcher = self.found.search, self.matcher
         if isinstance(search, Search):
             word_of_type = self._ids(corpus.words.lines)[corpus.words.of_type]
-            text = encode(corpus, word_of_type, using.threads)
-            return lambda run: matcher.find(text, run, overlap)
+            return lambda run: _find(matcher, corpus.tokens, word_of_type, run, overlap)
         grammar = grammar or Grammar.of(corpus, search.profile)
         if search.method == "senva":  # As evidence, its n-grams may cross a comma.
             roles = grammar.roles(grammar.key, in_clause=not overlap)
@@ -62,3 +61,12 @@ class Finder:
     def _ids(self, words: Lines) -> Ids:
         """0 for a word that no unit has."""
         return np.maximum(self.vocabulary[0].find(words.data), 0).astype(np.uint32)
+
+
+def _find(matcher: Matcher, tokens: Ids, word_of_type: Ids, run: Ids, overlap: bool) -> Array:
+    """Each run is encoded by itself, so it is still in cache when it is matched."""
+    starts, text = run - run[0], np.empty(run[-1] - run[0] + 1, np.uint32)
+    encode(tokens[run[0] : run[-1]], word_of_type, starts, text)
+    matches = matcher.find(text, starts, overlap)
+    matches["start"] += run[0]
+    return matches

@@ -8,7 +8,7 @@ import numpy as np
 
 from senta._core.cupt import relabel
 from senta._core.layout import Array
-from senta._core.phrases import interleave, take_lines
+from senta._core.phrases import interleave
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Lines, as_lines
 from senta.errors import InputError
@@ -71,14 +71,9 @@ def write_cupt(
 
 
 def _listed(lines: bytes, starts: Array) -> bytes:
-    """A line for each group of lines, with commas between them. Groups may be empty."""
-    padded, starts = Lines(lines + b"\n"), starts.astype(np.intp)
-    sizes = np.diff(starts)
-    nothing = len(padded) - 1
-    ids = np.insert(np.arange(nothing, dtype=np.uint32), starts[:-1][sizes == 0], nothing)
-    ends = np.full(len(ids), ord(","), np.uint8)
-    ends[np.cumsum(np.maximum(sizes, 1)) - 1] = ord("\n")
-    return take_lines(padded.data, padded.starts, ids, ends)
+    """A line for each group of lines, with commas between them."""
+    commas = np.full(starts[-1], ord(","), np.uint8)
+    return Lines(lines).grouped(np.arange(len(commas), dtype=np.uint32), starts, commas)
 
 
 def _labels(stretch: Stretch) -> bytes:
