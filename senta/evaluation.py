@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -31,20 +32,21 @@ def evaluate(
 
     if not isinstance(gold, Mapping):
         gold = {
-            phrase: int(cells[0]) if cells and cells[0].isdecimal() else min_attested
-            for phrase, *cells in read_rows(gold, "gold", None)
+            row.phrase: int(next(filter(str.isdecimal, row.cells[:1]), min_attested))
+            for row in read_rows(gold, "gold", None)
         }
     if isinstance(units, str | os.PathLike):
-        units = [row[0] for row in read_rows(units, "units", None)]
+        units = [row.phrase for row in read_rows(units, "units", None)]
     uses = [(key(phrase), count) for phrase, count in gold.items()]
-    skipped = {key(row[0]) for row in read_rows(known, "known", None)}
+    skipped = {key(row.phrase) for row in read_rows(known, "known", None)}
     skipped |= {phrase for phrase, count in uses if not count}
     right = {phrase for phrase, _ in uses} - skipped
     wanted = {phrase for phrase, count in uses if count >= min_attested} - skipped
     if not wanted:
         raise ParameterError(f"gold must have a phrase that is used {min_attested} times or more")
 
-    phrases = units.columns()["phrase"] if isinstance(units, Units) else units
+    table: Any = units.columns() if isinstance(units, Units) else units
+    phrases = table["phrase"] if hasattr(units, "columns") else units  # Also of a data frame.
     phrases = (row.phrase if isinstance(row, Unit) else row for row in phrases)
     rows = [row for row in dict.fromkeys(map(key, phrases)) if row not in skipped]
     is_right = np.array([row in right for row in rows], bool)

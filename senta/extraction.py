@@ -17,7 +17,7 @@ from senta.engine.tasks import row_dtype
 from senta.engine.text import Alphabet
 from senta.errors import ParameterError, check_choice, check_integer
 from senta.reading import reader
-from senta.reading.lists import ListSource, read_rows, stopwords_in
+from senta.reading.lists import ListSource, read_lexicon, read_stopwords, words_of
 from senta.reading.reader import ReadOptions
 from senta.reading.sources import paths_in
 from senta.results.evidence import Evidence
@@ -35,6 +35,7 @@ from senta.verbs.search import find_verbs
 from senta.verbs.settings import VerbSearch
 
 PathLike = str | os.PathLike[str]
+_DISTANCES = (0, 1, 2, 3)
 
 
 def read(
@@ -97,13 +98,13 @@ def extract(
     """SENTA: the contiguous and gapped n-grams whose association is a local maximum."""
     search = engine.checked(window, max_gap, max_size, measure)
     _check_common(min_count, sort, top)
-    listed = read_rows(() if stopwords is None else stopwords, "stopwords", options.get("encoding"))
+    listed = read_stopwords(() if stopwords is None else stopwords, options.get("encoding"))
     with resources(threads, memory, client, work_dir) as using:
         corpus = reader.read(source, options, using, tags=False)
         search = replace(
             search,
             min_count=int(min_count or engine.default_min_count(len(corpus))),
-            stopwords=stopwords_in(listed, corpus.settings.lowercase),
+            stopwords=tuple(sorted(set(words_of(listed, corpus.settings.lowercase)))),
         )
         alphabet = Alphabet.plain(corpus, search.stopwords)
         empty = np.zeros(0, row_dtype(search.max_size, search.measure))
@@ -117,7 +118,7 @@ def extract_verbs(
     source: Any,
     *,
     method: str = "clause",
-    distances: Sequence[int] = (0, 1, 2, 3),
+    distances: Sequence[int] = _DISTANCES,
     max_size: int = 3,
     partners: Iterable[str] | None = None,
     lexicon: ListSource | None = None,
@@ -137,7 +138,7 @@ def extract_verbs(
         method, distances, max_size, partners, load_profile(None, profile)
     )
     _check_common(min_count, sort, top)
-    listed = None if lexicon is None else read_rows(lexicon, "lexicon", options.get("encoding"))
+    listed = None if lexicon is None else read_lexicon(lexicon, options.get("encoding"))
     with resources(threads, memory, client, work_dir) as using:
         corpus = reader.read(source, options, using, tags=True)
         search = replace(
@@ -152,6 +153,8 @@ def extract_verbs(
             find_verbs(grammar, search, known, using) if top != 0 else (no_rows(search), [])
         )
         rows = ordered([rows], sort, top, grammar.words, using)
+    if method != "senva" and search.distances != _DISTANCES:
+        notes.append("distances applies only to the method senva, so it is not used.")
     for note in notes:
         logging.getLogger("senta").warning(note)
     entries = None if known is None else known.entries
@@ -162,12 +165,20 @@ def extract_verbs(
     return Units(found, Evidence(found, corpus, grammar), notes, remarks)
 
 
-def load(path: PathLike, corpus: Any = None, **options: Unpack[ReadOptions]) -> Units:
+def load(
+    path: PathLike,
+    corpus: Any = None,
+    *,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    client: Any = None,
+    **options: Unpack[ReadOptions],
+) -> Units:
     """Open saved units. `explain` and `examples` also need the `corpus` that they came from."""
     found = Found.open(path)
     if corpus is None:
         return Units(found)
-    with resources() as using:
+    with resources(threads, memory, client) as using:
         tags = isinstance(found.search, VerbSearch)
         text = reader.read_like(corpus, found.reading, options, using, tags, same=True)
     if len(text) != found.tokens:

@@ -4,7 +4,7 @@ import oracle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import counts, split, tiny_corpora
+from support import counts, optional, split, tiny_corpora
 from test_engine import searches
 
 import senta
@@ -86,3 +86,20 @@ def test_a_phrase_may_be_written_as_in_the_text_or_as_tokens():
     units = senta.extract(["Yes, sir. Mr. Holmes came."] * 2)
     assert [units.explain(p).count for p in ("Yes, sir.", "yes _ sir", "Mr. Holmes")] == [2, 2, 2]
     assert senta.extract([["New York", "city"]] * 2).explain(["new york", "city"]).elected
+
+
+def test_a_unit_stands_for_its_phrase():
+    units = senta.extract(split("stop , thief /" * 2))
+    assert units.explain(units[0]).elected
+    assert len(units.examples(units[0])) == 2
+    assert [item in units for item in (units[0], "stop _ thief", "stop")] == [True, True, False]
+    with pytest.raises(TypeError, match="explain"):
+        units["stop _ thief"]
+
+
+def test_a_data_frame_selects_and_is_scored():
+    optional("pandas")
+    units = senta.extract(split("dry dock /" * 3 + "wet sand /" * 2))
+    frame = units.to_pandas()
+    assert counts(units[frame["count"] > 2]) == {"dry dock": 3}
+    assert senta.evaluate(frame, {"wet sand": 2}) == senta.evaluate(units, {"wet sand": 2})

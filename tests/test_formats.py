@@ -86,6 +86,22 @@ def test_korp_header_entities_and_other_tags(any_block_size, file):
     assert corpus.document_names.tolist() == ["t1"]
 
 
+@pytest.mark.parametrize(
+    "between", ["</s><s>", "</S>\n<S>", "  </s>\n\t<s id=1>", '<x a="<b>"/> <s><!-- <doc> -->']
+)
+def test_structure_tags_however_they_are_laid_out(any_block_size, file, between):
+    corpus = senta.read(file("a.vert", f"<s>\nit&#39;s\n&#xF5;\n{between}\n>\na&#10;b\n</s>"))
+    assert sentences(corpus) == [["it's", "õ"], [">", "a b"]]
+    assert len(corpus.document_names) == 1
+
+
+def test_lemmas_as_treetagger_and_korp_write_them(file):
+    rows = ["glammed\tVERB\t<unknown>", "blinged\tVERB\t|", "gav\tVERB\t|ge|ge upp|"] * 2
+    path = file("a.vrt", "".join(f"<s>\n{row}\nup\tADP\tup\n</s>\n" for row in rows))
+    found = counts(senta.extract_verbs(path, columns="word,upos,lemma"))
+    assert found == {"glammed up": 2, "blinged up": 2, "ge up": 2}
+
+
 def test_unnamed_columns_must_be_given(file):
     path = file("a.vert", "<s>\n<\tSYM\t<-x\ngave\tVERB\tgive-v\nup\tADP\tup-x\n</s>\n" * 2)
     with pytest.raises(senta.InputError, match=r"a\.vert, line 3: .*--columns"):

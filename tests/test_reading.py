@@ -106,6 +106,7 @@ def test_a_named_encoding_that_fails_names_the_line(file):
             "J. R. Lind met Dr. Oja. So did I. Fine",
             "j . r . lind met dr . oja . / so did i . / fine",
         ),
+        ("boats leave .\nrain falls etc. and so on", "boats leave . / rain falls etc . and so on"),
         ("ภาษาไทยง่าย", "ภาษา ไทย ง่าย"),
         ("Ta tuli 3. mail. a_b 😀", "ta tuli 3 . mail . a_b 😀"),
     ],
@@ -166,6 +167,8 @@ def test_a_folder_is_read_in_order_without_hidden_files(file, tmp_path):
         ("a.docx", b"PK\x03\x04", r"\.docx files"),
         ("a.csv", "a,b\n", r"\.csv files"),
         ("a.txt", b"PK\x03\x04abc", "zip"),
+        ("a.srt", "1\n", r"\.srt files"),
+        ("a.txt", "1\n00:00:01,000 --> 00:00:02,500\nHello", "line 2.*subtitles"),
         ("a.txt", b"%PDF-1.7", "PDF"),
         ("a", b"words\n\x00\x01", "line 2: this is binary"),
         ("a.txt", "Some text".encode("utf-16-le"), "utf-16-le"),
@@ -270,11 +273,33 @@ def test_repeated_sentences_can_be_counted_once():
         ("stop.csv", "üle,of\n", "utf-8"),
         ("stop.txt", "#my list\n | a note\nüle  | over, across\nof\n", "utf-8"),
         ("stop.csv", "# Exported today\nid,Phrase\n1,üle\n2,of\n", "utf-8"),
+        ("pandas.csv", ",word\n0,üle\n1,of\n", "utf-8"),
+        ("r.csv", '"","x"\n"1","üle"\n"2","of"\n', "utf-8"),
+        ("ranks.txt", "1\tüle\t90\n2\tof\t80\n", "utf-8"),
+        ("shares.txt", "üle\t0.5\nof\t1e-05\n", "utf-8"),
+        ("quoted.txt", '"üle", "of"\n', "utf-8"),
+        ("quoted.txt", "'üle', 'of'\n", "utf-8"),
     ],
 )
 def test_stop_lists_as_people_save_them(file, name, content, encoding):
     units = senta.extract([["a"]], stopwords=file(name, content, encoding))
     assert units.settings["stopwords"] == ("of", "üle")
+
+
+def test_an_ambiguous_stop_list_is_refused(file):
+    with pytest.raises(senta.InputError, match=r"grid\.csv, line 1: 'of' could be"):
+        senta.extract([], stopwords=file("grid.csv", "the,of\nin,to\n"))
+    with pytest.raises(senta.InputError, match="looks like JSON"):
+        senta.extract([], stopwords=file("printed.txt", "['the', 'of']"))
+    with pytest.raises(senta.ParameterError, match=r"Pass Path\("):
+        senta.extract([], stopwords=[str(file("stop.txt", "of"))])
+
+
+def test_the_summary_mentions_sentences_of_an_odd_length():
+    words = [f"w{n}" for n in range(2000)]
+    assert "list of words" in senta.extract(words).summary
+    assert "--format tokens" in senta.extract(["\n".join(words)]).summary
+    assert "average" not in senta.extract([" ".join(words[n::100]) for n in range(100)]).summary
 
 
 def test_a_stop_list_in_a_legacy_encoding(file):
@@ -300,7 +325,7 @@ def test_what_only_looks_like_a_corpus_is_refused(file, tmp_path):
     path = file("a.txt", "dry dock")
     with pytest.raises(senta.InputError, match="it is a dict"):
         senta.read([{"text": "dry dock"}])
-    for names in ([str(tmp_path)], [str(path), "mistyped.txt"]):
+    for names in ([str(tmp_path)], [str(path), "mistyped.txt"], iter([str(path)])):
         with pytest.raises(senta.ParameterError, match="Pass Path objects"):
             senta.read(names)
     senta.index(tmp_path, tmp_path / "all.senta")

@@ -61,7 +61,9 @@ def test_no_cell_runs_as_a_formula_and_senta_reads_it_back(units, tmp_path, form
     assert [(int(row["count"]), float(row["me"])) for row in rows] == [
         (u.count, u.me) for u in units
     ]
-    assert [row[0] for row in read_rows(path, "lexicon", None)] == [unit.phrase for unit in units]
+    assert [row.phrase for row in read_rows(path, "lexicon", None)] == [
+        unit.phrase for unit in units
+    ]
     assert path.read_bytes().startswith(b"\xef\xbb\xbf") == (format == "csv")
 
 

@@ -101,6 +101,14 @@ def test_a_spacy_pipeline_tags_raw_text(pipeline, tmp_path):
         senta.read(["Text."], tagger="xx_none")
 
 
+def test_spacy_tagging_keeps_the_original_spelling(pipeline):
+    text = "‘They won’t gi\u00adve up’ the cafe\u0301 in 1990–95."
+    (example,) = senta.extract_verbs([text], tagger=pipeline).examples("give up")
+    assert (example.text, example.parts[1::2]) == (text, ["gi\u00adve", "up"])
+    with pytest.raises(senta.ParameterError, match=r"nlp\.pipe"):
+        senta.read([text], tagger=optional("spacy").blank("en"))
+
+
 def test_spacy_docs_are_documents(pipeline):
     spacy, texts = optional("spacy"), ["She gave it up.\n\nRain fell.", "They gave up. Rain fell."]
     units = senta.extract_verbs(spacy.load(pipeline).pipe(texts), partners="ADP")

@@ -150,6 +150,19 @@ def test_explanations():
     assert "distance 3, as 'pay off': beaten by 'pay off debt'" in str(by_senva.explain("pay off"))
 
 
+def test_explanations_do_not_deny_what_the_text_has():
+    units = senta.extract_verbs(tagged("look::VERB to::SCONJ /" * 3 + "to::ADP"))
+    assert "stand near each other 3 times" in str(units.explain("look to"))
+    assert "has no word 'at'" in str(units.explain("look at"))
+    text = "let::VERB know::VERB /" * 2 + "know::VERB"
+    assert senta.extract_verbs(tagged(text), method="senva").explain("let know").count == 2
+
+
+def test_options_that_do_nothing_are_mentioned(caplog):
+    senta.extract_verbs(tagged("go::VERB"), distances=[0], tagger="en_core_web_sm")
+    assert ["tagger" in caplog.messages[0], "distances" in caplog.messages[1]] == [True, True]
+
+
 def test_a_profile_can_be_overridden(file):
     corpus = tagged("go::VERB up::ADP Down::ADP /" * 2, language="en")
     profile = file(
@@ -225,6 +238,19 @@ def test_a_small_lexicon_marks_rows_and_keeps_the_weights(file):
     assert [u.score for u in units[:2]] == [plain[u.phrase] for u in units[:2]]
     assert "keeps the shipped weights" in units.notes[0]
     assert units.unused() == ["go mad"]
+
+
+def test_lexicons_with_row_numbers_and_a_rejected_column(file):
+    corpus = tagged("go::VERB up::ADP / go::VERB out::ADP /" * 2)
+    table = "id;väljend;rejected\n1;go up;{}\n2;go out;{}\n"
+    for no, yes in (("FALSCH", "WAHR"), ("", "x"), ("ei", "jah")):
+        units = senta.extract_verbs(corpus, lexicon=file("a.csv", table.format(no, yes)))
+        assert [(u.phrase, u.known, u.rejected) for u in units] == [
+            ("go up", True, False), ("go out", False, True),
+        ]  # fmt: skip
+    with pytest.raises(senta.InputError, match=r"a\.csv, line 3: rejected must be true or false"):
+        senta.extract_verbs(corpus, lexicon=file("a.csv", table.format("", "maybe")))
+    assert "such as 'go_up', match 0" in senta.extract_verbs(corpus, lexicon=["go_up"]).notes[0]
 
 
 def test_the_ranking_learns_from_accepted_and_from_rejected_rows():

@@ -131,8 +131,8 @@ cdef class Scanner:
                 if last == p:
                     if blank_breaks:
                         self.push(LINE_END)
-                elif vertical and p[0] == c"<" and (last - 1)[0] == c">" and _is_tag(p, last):
-                    self.tag(p + 1, last - 1)
+                elif vertical and (last - 1)[0] == c">" and _is_tag(p, last):
+                    self.tags(p, last)
                 elif not vertical and p[0] == c"#":
                     self.comment(p + 1, last)
                 else:
@@ -200,6 +200,22 @@ cdef class Scanner:
         if _named(p, end, "newdoc", 6):
             with gil:
                 self.start_document(p[:end - p].partition(b"=")[2].decode(errors="replace").strip())
+        return 0
+
+    cdef int tags(self, const uint8_t* p, const uint8_t* end) except -1 nogil:
+        """A line of one or more structure tags. An attribute's value may hold a `>`."""
+        cdef const uint8_t* opening = NULL
+        cdef bint quoted = False
+        while p < end:
+            quoted ^= p[0] == c'"'
+            if p[0] == c"<" and not opening:
+                opening = p
+            elif p[0] == c">" and opening and (not quoted or p + 1 == end):
+                self.tag(opening + 1, p)
+                if opening[1] == c"!":  # A comment takes the rest of the line.
+                    break
+                opening = NULL
+            p += 1
         return 0
 
     cdef int tag(self, const uint8_t* p, const uint8_t* end) except -1 nogil:
@@ -278,7 +294,11 @@ cdef inline bint _says_no_space(const uint8_t* p, const uint8_t* end) noexcept n
 
 
 cdef inline bint _is_tag(const uint8_t* p, const uint8_t* end) noexcept nogil:
-    """Whether a line in angle brackets is a tag, rather than a token such as `<` or `<3>`."""
+    """Whether a line that ends in `>` is a tag, rather than a token such as `>` or `<3>`."""
+    while p[0] <= c" ":
+        p += 1
+    if p[0] != c"<":
+        return False
     cdef uint8_t first = p[1]
     if not (c"a" <= first | 32 <= c"z" or first == c"/" or first == c"?" or first == c"!"):
         return False
@@ -292,6 +312,11 @@ cdef inline bint _is_tag(const uint8_t* p, const uint8_t* end) noexcept nogil:
 cdef inline bint _named(
     const uint8_t* p, const uint8_t* end, const char* name, Py_ssize_t length
 ) noexcept nogil:
-    if end - p < length or memcmp(p, name, length) != 0:
+    """Whether the text starts with this name, in either case."""
+    cdef Py_ssize_t i
+    if end - p < length:
         return False
+    for i in range(length):
+        if p[i] | 32 != name[i]:
+            return False
     return end - p == length or p[length] <= c" " or p[length] == c"/"

@@ -16,7 +16,7 @@ from senta.results.review import MAX_ROWS
 
 Options = dict[str, Any]
 _TERMINAL_ROWS = 30
-_MACHINE = ("threads", "memory", "work_dir", "client")
+_FOR_VERBS = {"method", "distances", "partners", "lexicon", "profile"}
 
 
 def extract(options: Options) -> str:
@@ -51,10 +51,9 @@ def index(options: Options) -> str:
 def explain(options: Options) -> str:
     phrase, limit, source = options.pop("phrase"), options.pop("examples"), _source(options)
     if path := options.pop("units", None):
-        options = {name: value for name, value in options.items() if name not in _MACHINE}
         units = senta.load(path, source, **_applicable(senta.load, options))
     else:
-        for_verbs = options.pop("verbs", False) or {"method", "partners"} & set(options)
+        for_verbs = options.pop("verbs", False) or _FOR_VERBS & set(options)
         call: Any = senta.extract_verbs if for_verbs else senta.extract
         units = call(source, top=0, **_applicable(call, options))
     print(units.explain(phrase), *units.examples(phrase, limit), sep="\n")

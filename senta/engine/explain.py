@@ -42,10 +42,12 @@ class Explanation:
         )
 
 
-def too_rare(count: int, min_count: int) -> tuple[str, str]:
-    if not count:
-        return "too rare", "too rare; it never occurs."
+def too_rare(min_count: int) -> tuple[str, str]:
     return "too rare", f"too rare; min_count is {min_count}."
+
+
+def absent(phrase: str, why: str) -> Explanation:
+    return Explanation(phrase, 0, 0.0, 0.0, "too rare", f"too rare; {why}.")
 
 
 class Explainer:
@@ -61,14 +63,12 @@ class Explainer:
         return " ".join(words.get(k, "_") for k in range(gram[0][0], gram[-1][0] + 1))
 
     def explain(self, phrase: str, gram: Gram, search: Search) -> Explanation:
-        """A word that is not in the text has rank 0."""
-        count = self._count(gram) if all(rank for _, rank in gram) else 0
-        if not count:
-            return Explanation(phrase, 0, 0.0, 0.0, *too_rare(0, search.min_count))
+        if not (count := self._count(gram)):
+            return absent(phrase, "these word forms never stand in this order and at these gaps")
         ne = count * len(gram) / sum(map(self._count, _subgrams(gram)))
         figures = phrase, count, ne, self._score(gram, "me") / len(self._text)
         if count < search.min_count:
-            return Explanation(*figures, *too_rare(count, search.min_count))
+            return Explanation(*figures, *too_rare(search.min_count))
         if not self._fits(gram, search):
             limits = f"window is {search.window} and max_gap is {search.max_gap}"
             return Explanation(*figures, "outside the window", f"outside the window; {limits}.")

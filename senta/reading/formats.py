@@ -15,7 +15,8 @@ _BY_EXTENSION = {
     **dict.fromkeys((".vert", ".vrt", ".vertical"), "vertical"),
 }
 _UNSUPPORTED = re.compile(
-    r"\.(xml|tei|x?html?|pdf|docx?|od[ts]|rtf|epub|xlsx?|[ct]sv|(nd)?jsonl?|parquet|zip|tar|tgz)"
+    r"\.(xml|tei|x?html?|pdf|docx?|od[ts]|rtf|epub|xlsx?|[ct]sv|(nd)?jsonl?|parquet|zip|tar|tgz"
+    r"|srt|vtt)"
 )
 # What a file that was taken for prose must not look like: a quick test, a sure one, its name,
 # and the format that it is instead.
@@ -25,6 +26,7 @@ _DISGUISES = (
     (b"<", rb"(?m)^<(?:s|sentence)\b.*>\n+\S+[\t\n]|^<!-- #vrt", "a vertical file", "vertical"),
     (b"<", rb"(?is)\A\s*<(?:\?xml|!doctype|html|tei|(\w+)\b[^<>]*>.*</\1>)", "XML or HTML", None),
     (b"\t", rb"\A\s*+(?:\S+\t\S+\n+){4}", "a vertical file", "vertical"),
+    (b"-->", rb"(?m)^[\d:]+[.,]\d{3} --> \d", "subtitles", None),
     (b"{", rb'\A\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', "JSON", None),
     (b"\t", rb"\A\s*+(?:[^\t\n]+(?:\t[^\t\n]*){2,}\n+){3}", "a table", None),
 )
@@ -104,7 +106,7 @@ def layout_of(head: Block, format: str | None, columns: str | None) -> Layout:
 
 
 def _vertical(head: Block, data: bytes, columns: str | None) -> Layout:
-    marked = re.search(rb"(?m)^<(?:s|sentence)[ >]", data) is not None
+    marked = re.search(rb"(?im)(?:^|>)[ \t]*<(?:s|sentence)[ >]", data) is not None
     declared = re.search(rb"(?i)<!--[^>\n]*positional[- ]attributes:([^>\n]*)-->", data)
     if names := _names(head, declared, columns):
         return Layout("vertical", names, marked)

@@ -1,4 +1,4 @@
-"""Stop lists and lexicons: an entry a line, as Notepad, Excel or senta itself saves them."""
+"""Stop lists and lexicons: an entry a line, as Notepad, Excel, pandas or senta saves them."""
 
 import csv
 import io
@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from senta.corpus.cells import unguarded
 from senta.corpus.strings import normalise
@@ -14,25 +15,44 @@ from senta.reading.files import check_encoding, extensions, read_text
 
 ListSource = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 _COMMENT = re.compile(r"^#(?: |.* ).*|(?:^|\s)\|.*")  # The second kind is Snowball's.
-_JSON = re.compile(r'\s*[\[{]\s*[{"]')
-_NO = ("", "false", "0", "no", "väär")  # Estonian Excel writes the last.
+_JSON = re.compile(r"""\s*[\[{]\s*[{"']""")
+# With the words that Excel writes in Estonian, Finnish and German.
+_YES = ("rejected", "true", "1", "yes", "x", "jah", "tõene", "tosi", "wahr")
+_NO = ("", "false", "0", "no", "ei", "väär", "epätosi", "falsch")
 _SEPARATOR = re.compile(r";|,(?!\d)")
+_QUOTED = re.compile(r"""(?<!\S)(["'])(\S+)\1(?=\s*(?:,|$))""")
+_WORD = re.compile(r"(?<![\d.])[^\W\d]")  # Not the exponent of a number.
 
 
-def read_rows(source: ListSource, name: str, encoding: str | None) -> list[list[str]]:
-    """The cells of each entry, the phrase first. A lone string is a path; in a list, an entry."""
+class Row(NamedTuple):
+    where: str  # For messages.
+    phrase: str
+    others: list[str]  # The other cells, if they have no header to say what they are.
+    named: dict[str, str]  # If they have.
+
+    @property
+    def cells(self) -> list[str]:
+        """All but the phrase."""
+        return [*self.others, *self.named.values()]
+
+
+def read_rows(source: ListSource, name: str, encoding: str | None) -> list[Row]:
+    """A lone string is a path. In a list, a string is an entry."""
     if isinstance(source, str | os.PathLike):
         source = [Path(source)]
     if not isinstance(source, Iterable):
         raise ParameterError(f"{name} must be a file or a list of strings, not {source!r}")
-    rows: list[list[str]] = []
+    rows: list[Row] = []
     for item in source:
         if isinstance(item, os.PathLike):
             rows += _file_rows(Path(item), name, encoding)
-        elif isinstance(item, str):
-            rows.append(item.split("\t"))
-        else:
+        elif not isinstance(item, str):
             raise ParameterError(f"{name} must hold strings or paths, not {item!r}")
+        elif os.path.splitext(item)[1] and os.path.isfile(item):
+            raise ParameterError(f"{name} takes strings in a list as entries. Pass Path({item!r}).")
+        else:
+            phrase, *others = item.split("\t")
+            rows.append(Row(name, phrase, others, {}))
     return rows
 
 
@@ -40,14 +60,32 @@ def words_of(phrase: str, lowercase: bool) -> list[str]:
     return normalise(phrase.replace("\ufeff", " ").replace("\u200b", ""), lowercase).split()
 
 
-def stopwords_in(rows: list[list[str]], lowercase: bool) -> tuple[str, ...]:
-    """Words may also share a cell, with spaces or commas between them, or fill a single row."""
-    cells = rows[0] if len(rows) == 1 else [row[0] for row in rows]
-    text = _SEPARATOR.sub(" ", " ".join(cells))
-    return tuple(sorted(set(words_of(text, lowercase))))
+def read_stopwords(source: ListSource, encoding: str | None) -> str:
+    """With spaces between them. Words may also share a cell, or fill a single row."""
+    rows = read_rows(source, "stopwords", encoding)
+    cells = [row.phrase for row in rows]
+    for row in rows:
+        if words := [cell for cell in row.others if _WORD.search(cell)]:
+            if len(rows) > 1:
+                raise InputError(
+                    f"{row.where}: {words[0][:40]!r} could be a stop word or a note. Put one word "
+                    "on each line, or head the column of stop words with the name phrase."
+                )
+            cells += words
+    return _SEPARATOR.sub(" ", " ".join(_QUOTED.sub(r"\2", cell) for cell in cells))
 
 
-def _file_rows(path: Path, name: str, encoding: str | None) -> Iterator[list[str]]:
+def read_lexicon(source: ListSource, encoding: str | None) -> list[tuple[str, bool]]:
+    """Each entry, and whether it is accepted."""
+    entries = []
+    for row in read_rows(source, "lexicon", encoding):
+        if (value := row.named.get("rejected", "").lower()) not in _YES + _NO:
+            raise InputError(f"{row.where}: rejected must be true or false, not {value[:40]!r}.")
+        entries.append((row.phrase, value in _NO and "rejected" not in map(str.lower, row.cells)))
+    return entries
+
+
+def _file_rows(path: Path, name: str, encoding: str | None) -> Iterator[Row]:
     if not os.path.exists(path) or path.is_dir():
         raise InputError(f"{path}: no such file. {name} takes a file, or a list of strings.")
     check_encoding(encoding)
@@ -55,26 +93,49 @@ def _file_rows(path: Path, name: str, encoding: str | None) -> Iterator[list[str
         text = read_text(path, None)
     except InputError:  # `encoding` is the corpus's, and a list in UTF-8 must still be read right.
         text = read_text(path, encoding)
-    delimiter = _csv_delimiter(text) if extensions(path.name)[-1:] == [".csv"] else "\t"
     if _JSON.match(text):
         raise InputError(f"{path} looks like JSON. {name} takes text with an entry on each line.")
+    lines = list(_lines(path, text))
     header: list[str] = []
+    # pandas, R and databases put a row number before each entry, and a header above.
+    if len(lines) > 1 and all(_is_numbered(cells) for _, cells in lines[1:]):
+        header = ["", "phrase"]
+        if not (_is_numbered(lines[0][1]) or _is_header(lines[0][1])):
+            header += [cell.lower() for cell in lines.pop(0)[1][2:]]
+    for where, cells in lines:
+        if _is_header(cells):
+            header = [cell.lower() for cell in cells]
+        elif header:
+            named = dict(zip(header, cells, strict=False))
+            named.pop("", None)
+            if phrase := named.pop("phrase", ""):
+                yield Row(where, unguarded(phrase), [], named)
+        elif cells[0]:
+            yield Row(where, unguarded(cells[0]), cells[1:], {})
+
+
+def _lines(path: Path, text: str) -> Iterator[tuple[str, list[str]]]:
+    """Where each line that holds something is, and its cells."""
+    delimiter = _csv_delimiter(text) if extensions(path.name)[-1:] == [".csv"] else "\t"
+    has_header = False
     for number, line in enumerate(io.StringIO(text), 1):  # A stray quote spoils one line at most.
+        where = f"{path}, line {number}"
         try:
-            row = csv.reader([line if header else _COMMENT.sub("", line)], delimiter=delimiter)
+            row = csv.reader([line if has_header else _COMMENT.sub("", line)], delimiter=delimiter)
             cells = [cell.strip() for cell in next(row, [])]
         except csv.Error as error:
-            raise InputError(
-                f"{path}, line {number}: {error}. Put one entry on each line."
-            ) from None
-        names = [cell.lower() for cell in cells]
-        column = header.index("phrase") if header else 0
-        if "phrase" in names and any(cells[1:]):
-            header = names
-        elif any(cells[column : column + 1]):
-            rejected = dict(zip(header, names, strict=False)).get("rejected", "") not in _NO
-            others = [*cells[:column], *cells[column + 1 :], *["rejected"] * rejected]
-            yield [unguarded(cells[column]), *others]
+            raise InputError(f"{where}: {error}. Put one entry on each line.") from None
+        has_header |= _is_header(cells)
+        if any(cells):
+            yield where, cells
+
+
+def _is_header(cells: list[str]) -> bool:
+    return "phrase" in map(str.lower, cells) and any(cells[1:])
+
+
+def _is_numbered(cells: list[str]) -> bool:
+    return len(cells) > 1 and cells[0].isdecimal() and not cells[1].isdecimal()
 
 
 def _csv_delimiter(text: str) -> str:

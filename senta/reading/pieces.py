@@ -17,8 +17,8 @@ from senta.reading.files import Block, cut_cleanly, read_chunks
 from senta.reading.formats import HEAD_BYTES, Layout, format_by_name, layout_of
 
 _WRAPPED_AT_HYPHEN = re.compile(rb"-(?<=[\w\x80-\xff]-)[ \t]{0,80}\n[ \t]{0,80}(?=[\w\xc3-\xe1])")
-_ENTITIES = {b"&lt;": b"<", b"&gt;": b">", b"&quot;": b'"', b"&apos;": b"'", b"&amp;": b"&"}
-_ENTITY = re.compile(b"&(?:lt|gt|quot|apos|amp);")
+# XML's only: HTML's rules would also find one in `x&notes`.
+_ENTITY = re.compile(rb"&(?:lt|gt|quot|apos|amp|#\d{1,7}|#x[\da-fA-F]{1,6});")
 
 
 class Items(Enum):
@@ -107,7 +107,7 @@ def _scan(layout: Layout, parts: Iterator[Part]) -> Piece:
             raise
     items = scanner.items.lines()
     if layout.format == "vertical":
-        items = _ENTITY.sub(lambda entity: _ENTITIES[entity[0]], items)
+        items = _ENTITY.sub(_unescaped, items)
     kind = Items.TYPES if layout.marks_sentences else Items.RUNNING
     kind = {"text": Items.CHUNKS, "tokens": Items.LINES}.get(layout.format, kind)
     return Piece(kind, items, scanner.stream(), scanner.names, layout.language)
@@ -131,3 +131,10 @@ def _scan_block(scanner: Scanner, layout: Layout, block: Block) -> None:
             raise block.error(
                 offset, f"found {found}. Repair the line, or pass --format if this is not CoNLL-U."
             ) from None
+
+
+def _unescaped(entity: re.Match[bytes]) -> bytes:
+    """A tab or a line break would cut the item in two, so it becomes a space."""
+    from html import unescape
+
+    return re.sub(r"[\t-\r]", " ", unescape(entity[0].decode())).encode()

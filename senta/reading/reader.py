@@ -1,5 +1,7 @@
 """Read a source: scan it on the workers, then build, deduplicate and tag it as asked."""
 
+import logging
+import os
 import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
@@ -47,6 +49,8 @@ def read(
         corpus = corpus.deduplicated()
     if tags or "tagger" in given:
         corpus = tag(corpus, given.get("tagger"), using, drafts)
+    if len(corpus) and given.get("tagger") not in (None, corpus.settings.tagger):
+        logging.getLogger("senta").warning("The corpus has tags already, so tagger is not used.")
     return corpus
 
 
@@ -70,6 +74,11 @@ def _checked(options: ReadOptions) -> dict[str, Any]:
     if "columns" in given:
         given["columns"] = ",".join(column_names(given["columns"]))
     if "tagger" in given:
+        if not isinstance(given["tagger"], str | os.PathLike):
+            raise ParameterError(
+                "tagger must be the name or folder of a spaCy pipeline. To use a loaded one, pass "
+                "nlp.pipe(texts) as the source."
+            )
         given["tagger"] = str(given["tagger"])
     if "lowercase" in given:
         given["lowercase"] = bool(given["lowercase"])

@@ -3,9 +3,9 @@
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -73,11 +73,6 @@ def unread(source: Any, settings: Settings) -> Iterator[Unread]:
             "source must be a Corpus, a path, or a sequence of paths, texts or token lists, "
             f"not {type(source).__name__}"
         )
-    if isinstance(source, list | tuple) and _are_file_names(source[:100]):
-        raise ParameterError(
-            "source is a list of file names, but strings are read as texts. Pass Path objects: "
-            "[Path(name) for name in names]"
-        )
     return _items(source, settings)
 
 
@@ -96,12 +91,13 @@ def conllu_files(
             yield str(file), whole.data, layout_of(whole, "conllu", None).names
 
 
-def _are_file_names(items: Sequence[Any]) -> bool:
+def _refuse_file_names(texts: list[str]) -> None:
     """Also when some are mistyped."""
-    existing = sum(
-        isinstance(item, str) and len(item) > 0 and os.path.exists(item) for item in items
-    )
-    return existing > 0 and 2 * existing >= len(items) and not {*map(str, items)} & {".", "..", "/"}
+    if 2 * sum(map(os.path.exists, texts)) >= len(texts) and not {*texts} & {".", "..", "/"}:
+        raise ParameterError(
+            "source holds file names, but strings are read as texts. Pass Path objects: "
+            "[Path(name) for name in names]"
+        )
 
 
 def _path(path: Path, settings: Settings) -> Iterator[Unread]:
@@ -158,7 +154,9 @@ def _items(source: Iterable[Any], settings: Settings) -> Iterator[Unread]:
         elif kind == "text" and from_nltk:  # `words()`: one long run of tokens.
             yield from _token_lists([(word for _, word in items)], "words", Items.RUNNING)
         elif kind == "text":
-            yield from (_text(text, f"text {number}", settings) for number, text in items)
+            first = list(islice(items, 100))
+            _refuse_file_names([text for _, text in first])
+            yield from (_text(text, f"text {n}", settings) for n, text in chain(first, items))
         elif kind == "tokens":
             yield from _token_lists((tokens for _, tokens in items), "token lists")
 

@@ -69,4 +69,6 @@ def _sentence_flags(text: str, language: str | None) -> Flags:
         answer = _GLUE.join(SentenceBreaker(question, f"{language or 'en'}@ss=standard"))
         ends = [line.endswith(_GLUE + probe) for line in answer.split("\n")[:-1]]
         flags[asked] |= np.array(ends, np.uint8) * np.uint8(flag)
+    # A full stop that stands alone, as in tokenised text, belongs to no abbreviation.
+    flags[[i for i in asked if runs[i] == "."]] |= np.uint8(ENDS_BEFORE_LOWER)
     return flags

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from senta._core.layout import MATCH, MAX_OFFSET, Array
+from senta._core.vocabulary import Vocabulary
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Lines, as_lines, normalise
-from senta.engine.explain import Explainer, Explanation
+from senta.engine.explain import Explainer, Explanation, absent
 from senta.engine.search import Search
 from senta.engine.text import Alphabet, Text, sentence_runs
 from senta.errors import ParameterError
@@ -41,12 +42,14 @@ class Evidence:
 
     def explain(self, phrase: Phrase) -> Explanation:
         members, search = self._members(phrase), self._found.search
+        spelt = " ".join(members.get(k, "_") for k in range(max(members) + 1))
+        ids = self._vocabulary.find(as_lines(members.values()))
+        if ids.min() < 0:
+            return absent(spelt, f"the corpus has no word '{[*members.values()][ids.argmin()]}'")
         if not isinstance(search, Search):
             return self._verb_explainer.explain(list(members.values()))
         text, rank_of_word = self._ranked
-        ids = self.corpus.words.values.find(as_lines(members.values()))
         gram = tuple(zip(members, rank_of_word[ids].tolist(), strict=True))
-        spelt = " ".join(members.get(k, "_") for k in range(max(members) + 1))
         return Explainer(text, self.corpus.words.lines).explain(spelt, gram, search)
 
     def examples(self, phrase: Phrase, limit: int) -> list[Example]:
@@ -66,9 +69,8 @@ class Evidence:
             search = replace(search, max_size=len(ids))
             numbers = np.arange(1, len(words), dtype=np.uint32)
             row = rows.cited(numbers[:1], numbers[None, 1:], search)
-        return self.examples_of(replace(self._found, rows=row, words=words, search=search), limit)[
-            0
-        ]
+        one = replace(self._found, rows=row, words=words, search=search)
+        return self.examples_of(one, limit)[0]
 
     def examples_of(self, compact: Found, limit: int) -> list[list[Example]]:
         with resources() as using:
@@ -100,21 +102,24 @@ class Evidence:
 
     def _tokens(self, run: str) -> list[str]:
         """What the corpus does not have as one word, like `yes,`, is split as raw text is."""
-        known = self.grammar.vocabulary if self.grammar else self.corpus.words.values
-        if run.isalnum() or run == "_" or known.find(as_lines([run]))[0] >= 0:
+        if run.isalnum() or run == "_" or self._vocabulary.find(as_lines([run]))[0] >= 0:
             return [run]
         from senta.reading.tokeniser import tokens_of
 
         return tokens_of(run)
 
+    @property
+    def _vocabulary(self) -> Vocabulary:
+        return self.grammar.vocabulary if self.grammar else self.corpus.words.values
+
     @cached_property
     def _ranked(self) -> tuple[Text, Array]:
-        """With each word's rank, and a last entry of 0 for a word that is not found."""
+        """With each word's rank."""
         assert isinstance(self._found.search, Search)
         alphabet = Alphabet.plain(self.corpus, self._found.search.stopwords)
         with resources() as using:
             text = Text.of(self.corpus, alphabet, 1, using.threads)
-        rank_of_word = np.zeros(len(alphabet.members) + 1, np.intp)
+        rank_of_word = np.zeros(len(alphabet.members), np.intp)
         rank_of_word[text.words[1:]] = np.arange(1, len(text.words))
         return text, rank_of_word
 

@@ -8,6 +8,7 @@ from typing import Any, Unpack, overload
 
 import numpy as np
 
+from senta.corpus.corpus import Corpus
 from senta.engine.explain import Explanation
 from senta.engine.shapes import offsets
 from senta.errors import ParameterError, check_choice, check_integer, require
@@ -63,10 +64,16 @@ class Units(Sequence[Unit]):
     @overload
     def __getitem__(self, index: Rows) -> "Units": ...
     def __getitem__(self, index: int | Rows) -> "Unit | Units":
-        if isinstance(index, slice | list | np.ndarray):
-            return Units(self._found.take(index), self._evidence, self.notes, self._remarks)
-        row = range(len(self))[index]
-        return next(iter(self[row : row + 1]))
+        if isinstance(index, str):
+            raise TypeError("Units are indexed by position. For a phrase, call explain(phrase).")
+        if isinstance(index, int | np.integer):
+            row = range(len(self))[index]
+            return next(iter(self[row : row + 1]))
+        return Units(self._found.take(index), self._evidence, self.notes, self._remarks)
+
+    def __contains__(self, item: object) -> bool:
+        """A `Unit`, or a phrase as the list spells it."""
+        return item in self._phrases if isinstance(item, str) else super().__contains__(item)
 
     def __iter__(self) -> Iterator[Unit]:
         for first in range(0, len(self), 4096):
@@ -94,12 +101,10 @@ class Units(Sequence[Unit]):
 
     @property
     def summary(self) -> str:
-        """One line. It says why a list is empty, and when much of the corpus is repeats."""
+        """One line. It says why a list is empty, and what is odd about the corpus."""
         line = f"{self.tokens:,} tokens, min_count {self.min_count}, {len(self):,} unit"
         line += "s" * (len(self) != 1)
-        remarks = [*self._remarks]
-        if self._evidence and (share := self._evidence.corpus.repeated_share) >= 0.1:
-            remarks.append(f"{share:.0%} of the text is repeated sentences, see --dedupe")
+        remarks = [*self._remarks, *(_oddities(self._evidence.corpus) if self._evidence else ())]
         return f"{line} ({'; '.join(remarks)})" if remarks else line
 
     def columns(self) -> dict[str, Any]:
@@ -130,13 +135,13 @@ class Units(Sequence[Unit]):
         """Write the rows with their settings, for `senta.load`."""
         self._found.save(path)
 
-    def explain(self, phrase: Phrase) -> Explanation:
+    def explain(self, phrase: Phrase | Unit) -> Explanation:
         """Any phrase's count, NE and ME, and why it was elected or not."""
-        return self._with_corpus().explain(phrase)
+        return self._with_corpus().explain(_as_phrase(phrase))
 
-    def examples(self, phrase: Phrase, limit: int = 10) -> list[Example]:
+    def examples(self, phrase: Phrase | Unit, limit: int = 10) -> list[Example]:
         """Concordance lines for any phrase, short and clear sentences first."""
-        return self._with_corpus().examples(phrase, check_integer("limit", limit, 0))
+        return self._with_corpus().examples(_as_phrase(phrase), check_integer("limit", limit, 0))
 
     def unused(self) -> list[str]:
         """The lexicon's entries that the corpus never uses."""
@@ -186,6 +191,10 @@ class Units(Sequence[Unit]):
                 markup.write_joined(annotator, corpus, file, delimiter, using)
 
     @cached_property
+    def _phrases(self) -> frozenset[str]:
+        return frozenset(self._found.phrases().tolist())
+
+    @cached_property
     def _annotator(self) -> Annotator:
         return Annotator(self._found)
 
@@ -197,6 +206,23 @@ class Units(Sequence[Unit]):
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle, like a saved file, holds the rows and not the corpus."""
         return Units, (self._found.compact(), None, self.notes, self._remarks)
+
+
+def _oddities(corpus: Corpus) -> Iterator[str]:
+    length = len(corpus) / max(len(corpus.sentence_starts) - 1, 1)
+    if len(corpus) > 1000 and length <= 2:
+        yield f"sentences average {length:.1f} tokens; was a list of words given as the source?"
+    elif corpus.repeated_share >= 0.1:
+        yield f"{corpus.repeated_share:.0%} of the text is repeated sentences, see --dedupe"
+    if length > 100:
+        yield f"sentences average {length:,.0f} tokens; if each line is one, see --format tokens"
+
+
+def _as_phrase(given: Phrase | Unit) -> Phrase:
+    if not isinstance(given, Unit):
+        return given
+    at = dict(zip(given.offsets, given.words, strict=True))
+    return [at.get(k, "_") for k in range(given.offsets[-1] + 1)]
 
 
 def _as_objects(found: Found) -> Iterator[Unit]:

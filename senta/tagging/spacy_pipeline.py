@@ -16,7 +16,8 @@ def is_doc(item: Any) -> bool:
 def doc_sentences(doc: Any) -> tuple[list[list[str]], bool]:
     """The type lines of each sentence, and whether the pipeline marked sentences at all."""
     marked = doc.doc.has_annotation("SENT_START") and doc is doc.doc
-    return [_types(sentence) for sentence in (doc.sents if marked else [doc])], marked
+    sentences = doc.sents if marked else [doc]
+    return [_types(tokens, (token.text for token in tokens)) for tokens in sentences], marked
 
 
 @cache
@@ -33,15 +34,30 @@ def load(name: str) -> Any:
 
 def tag(pipeline: Any, sentences: Iterable[list[tuple[str, bool]]]) -> Iterator[list[str]]:
     """The pipeline tokenises again, since its model expects its own tokens (do n't)."""
-    texts = ("".join(form + " " * (not glued) for form, glued in tokens) for tokens in sentences)
-    return map(_types, pipeline.pipe(normalise(text, lowercase=False) for text in texts))
+    texts = ["".join(form + " " * (not glued) for form, glued in tokens) for tokens in sentences]
+    docs = pipeline.pipe(normalise(text, lowercase=False) for text in texts)
+    return (_types(doc, _spellings(doc, text)) for doc, text in zip(docs, texts, strict=True))
 
 
-def _types(tokens: Any) -> list[str]:
+def _spellings(doc: Any, original: str) -> list[str]:
+    """Each token as `original` has it. The pipeline saw its normalised form."""
+    import regex
+
+    origins = [  # Of each character that the pipeline saw.
+        letter.start() + k
+        for letter in regex.finditer(r"\X\u00ad*", original)
+        for k in range(1 if letter[0].isascii() else len(normalise(letter[0], lowercase=False)))
+    ] + [len(original)]
+    if len(origins) != len(doc.text) + 1:  # A pipeline may rewrite its text.
+        return [token.text for token in doc]
+    return [original[origins[token.idx] : origins[token.idx + len(token)]] for token in doc]
+
+
+def _types(tokens: Any, spellings: Iterable[str]) -> list[str]:
     return [
-        f"{_cell(token.text)}\t{'' if _space_follows(token) else '+'}\t{_cell(token.lemma_)}"
+        f"{_cell(spelling)}\t{'' if _space_follows(token) else '+'}\t{_cell(token.lemma_)}"
         f"\t{token.pos_}\t{token.morph}"
-        for token in tokens
+        for token, spelling in zip(tokens, spellings, strict=True)
         if not token.is_space
     ]
 

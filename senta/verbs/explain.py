@@ -44,9 +44,8 @@ class VerbExplainer:
             self._by_senva = SenvaExplainer(grammar, search, using).explain
 
     def explain(self, words: list[str]) -> Explanation:
+        """The corpus must have each of the words."""
         phrase, ids = " ".join(words), verb_first(words, self._grammar, self._search)
-        if not ids.all():
-            return Explanation(phrase, 0, 0.0, 0.0, *too_rare(0, self._search.min_count))
         if not self._clauses.verb_counts[ids[0]]:
             return Explanation(
                 phrase, 0, 0.0, 0.0, "filtered", "filtered; no word is a verb lemma."
@@ -65,9 +64,9 @@ class VerbExplainer:
             return self._by_senva(phrase, ids)
         return self._by_clause(phrase, ids)
 
-    def _uses(self, ids: Ids) -> Array:
+    def _uses(self, ids: Ids, in_clause: bool = True) -> Array:
         """The matches of a verb, ids[0], with the other words, whatever their tags."""
-        roles = self._grammar.roles(self._grammar.form)
+        roles = self._grammar.roles(self._grammar.form, in_clause)
         matcher = Matcher(*pooled_pattern(ids[:1], ids[None, 1:]), len(self._grammar.words))
         starts = self._grammar.corpus.sentence_starts
         return matcher.find_pooled(self._clauses.text, starts, True, roles, LIMIT)
@@ -84,7 +83,13 @@ class VerbExplainer:
         ne = count * len(subs) / max(int(sum(subs)), 1)
         figures = phrase, count, ne, ne * count / len(self._grammar.corpus)
         if count < search.min_count:
-            return Explanation(*figures, *too_rare(count, search.min_count))
+            reason, why = too_rare(search.min_count)
+            if (near := len(self._uses(ids, in_clause=False))) > count:
+                why += (
+                    f" Its words stand near each other {near:,} times, but the other times a "
+                    "clause boundary parts them, or a word is tagged as no partner."
+                )
+            return Explanation(*figures, reason, why)
         if len(partners) == 1:
             second = int(pairs[0].seconds.argmax())
             longer = int(pairs[0].seconds[second]) * (search.max_size > 2)

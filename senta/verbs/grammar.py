@@ -1,5 +1,6 @@
 """The papers' step 2: verbs become lemmas, other words keep their form, and tags give roles."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +17,8 @@ from senta.verbs.profile import Profile
 from senta.verbs.settings import UPOS
 
 _ALIASES = {"CONJ": "CCONJ"}  # From version 1 of Universal Dependencies.
+_NO_LEMMA = b"\n_\n<unknown>\n"  # The last is TreeTagger's.
+_LEMMA_SET = re.compile(r"(?m)^\|([^|\n]*).*")  # Korp's `|first|second|`.
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,9 +67,10 @@ class Grammar:
                 "Verb expressions need lemmas, and this corpus has none. Name their column with "
                 "--columns, or use a tagger that gives them."
             )
+        text = _LEMMA_SET.sub(r"\1", text)
         text = text.translate(dict.fromkeys(map(ord, self.profile.lemma_marks)))
         lemmas = self.vocabulary.add(normalise(text, self.corpus.settings.lowercase).encode())
-        given = ~np.isin(lemmas, self.vocabulary.find(b"\n_\n"))
+        given = ~np.isin(lemmas, self.vocabulary.find(_NO_LEMMA))
         self.lemma[verbs[given]] = lemmas[given]
 
     @cached_property

@@ -28,12 +28,12 @@ class Lexicon:
     entries: dict[str, bool]
 
     @classmethod
-    def of(cls, rows: list[list[str]], lowercase: bool) -> "Lexicon":
+    def of(cls, listed: list[tuple[str, bool]], lowercase: bool) -> "Lexicon":
         entries: dict[str, bool] = {}
-        for phrase, *cells in rows:
+        for phrase, accepted in listed:
             if key := " ".join(words_of(phrase, lowercase)):
                 entries.pop(key, None)
-                entries[key] = "rejected" not in map(str.lower, cells)
+                entries[key] = accepted
         return cls(entries)
 
     def mark(self, rows: Array, words: Lines) -> None:

@@ -31,10 +31,11 @@ def find_verbs(
             # shipped log odds ranks unknown ones better than either does.
             rows["score"] = (learnt + rows["score"]) / 2 if search.method == "clause" else learnt
         elif len(rows):
-            why = "and at least one must be new" if known == len(rows) else "too small a sample"
+            such_as = "".join(f", such as {entry[:60]!r}," for entry in [*lexicon.entries][-1:])
             notes.append(
-                f"The lexicon knows {known:,} of the {len(rows):,} rows, {why}: learning takes "
-                f"{FEWEST_TO_LEARN_FROM} known rows. The ranking keeps the shipped weights."
+                f"The lexicon's {len(lexicon.entries):,} entries{such_as} match {known:,} of the "
+                f"{len(rows):,} rows. Learning takes {FEWEST_TO_LEARN_FROM} known rows and a new "
+                "one, so the ranking keeps the shipped weights."
             )
     if search.method == "clause":
         # Among rows that are all but certain, the small power puts the strongest first.

@@ -8,7 +8,7 @@ import numpy as np
 
 from senta._core.count import positions_of
 from senta._core.layout import MAX_OFFSET, WORD_BITS, Ids
-from senta.engine.explain import Explainer, Explanation, Gram, too_rare
+from senta.engine.explain import Explainer, Explanation, Gram, absent
 from senta.engine.text import Text
 from senta.runtime.resources import Resources
 from senta.verbs import senva
@@ -27,8 +27,11 @@ class SenvaExplainer:
     def explain(self, phrase: str, ids: Ids) -> Explanation:
         """`ids` are the verb and then its partners."""
         search, layouts = self._search, self._layouts(ids).most_common()
+        if not layouts:  # Of two verbs, its row may cite the other as the head.
+            head = int(self._counts[ids + self._size].argmax())
+            layouts = self._layouts(np.roll(ids, -head)).most_common()
         if not layouts:
-            return Explanation(phrase, 0, 0.0, 0.0, *too_rare(0, search.min_count))
+            return absent(phrase, "these words never stand within one window")
         grams = [gram for gram, n in layouts if n >= search.min_count] or [layouts[0][0]]
         lines, elected = [], dict[Gram, Explanation]()
         for distance in search.distances:
