@@ -42,6 +42,8 @@ NEUTRAL = [
     "t_score",
     "log_count_as_nearest",
     "three_words",
+    "mostly_in_triple",
+    "fuses_with_verb",
     "partner_is_choosy",
     "log_partners_of_verb",
     "in_particle_slot",

@@ -107,7 +107,7 @@ def clause(sentences, min_count=2, max_size=3, limit=8):
 
     Returns the count and NE of each chosen (verb, set of partners).
     """
-    with_verb, together, alone = Counter(), Counter(), Counter()
+    with_verb, together, alone, beside = Counter(), Counter(), Counter(), Counter()
     for sentence in sentences:
         clauses = [[]]
         for token in sentence:
@@ -120,23 +120,27 @@ def clause(sentences, min_count=2, max_size=3, limit=8):
 
             alone.update((role, token[role]) for token in tokens for role in (0, 1))
             for v, (verb, _) in enumerate(tokens):
-                linked = [
-                    word
+                linked = {
+                    word: p
                     for p, (_, word) in enumerate(tokens)
                     if verb and word and 0 < abs(p - v) <= limit
                     if nearest(v, 1, word) == p and nearest(p, 0, verb) == v
-                ]
+                }
                 for size in range(1, max_size):
                     for partners in map(frozenset, combinations(linked, size)):
                         with_verb[verb, partners] += 1
                         together[partners] += 1
+                        places = [linked[word] for word in partners]
+                        beside[verb, partners] += max(places) - min(places) == 1
 
     frequent = {key: f for key, f in with_verb.items() if f >= min_count}
     chosen = {key for key in frequent if len(key[1]) == 1}
     for (verb, partners), f in frequent.items():
         for pair in ((verb, frozenset([word])) for word in partners if len(partners) == 2):
             if Fraction(f, frequent[pair]) > Fraction(2, 3):
-                chosen = chosen - {pair} | {(verb, partners)}
+                chosen.add((verb, partners))
+            if Fraction(beside[verb, partners], frequent[pair]) > Fraction(2, 3):
+                chosen.discard(pair)
 
     def ne(verb, partners):
         if len(partners) == 1:

@@ -119,6 +119,17 @@ def test_a_longer_expression_replaces_a_shorter_only_with_most_of_its_uses():
     assert found(4, 2) == {"pay off": 6, "pay debt": 6}
 
 
+def test_a_word_elsewhere_in_the_clause_does_not_remove_a_pair():
+    units = senta.extract_verbs(tagged("to::PART try::VERB out::ADP /" * 2))
+    assert counts(units) == {"try out": 2, "try to": 2, "try to out": 2}
+
+
+def test_a_particle_that_is_also_written_as_a_prefix_ranks_higher():
+    text = "gibt:geben:VERB auf::ADP / gibt:geben:VERB ab::ADP /" * 2 + "aufgeben::VERB"
+    first, second = senta.extract_verbs(tagged(text), language="de")
+    assert (first.phrase, first.score > second.score) == ("auf geben", True)
+
+
 def test_estonian_negators_lemma_marks_and_olema():
     text = (
         "Ära:ära:AUX ise_loomusta:ise_loomustama:VERB ära::ADV / on:olema:AUX ka::ADV vaja::ADV /"

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from senta._core.layout import Array, Floats
-from senta._core.vocabulary import letter_profile
+from senta._core.layout import Array, Floats, Ids, Mask
+from senta._core.phrases import spell
+from senta._core.vocabulary import Vocabulary, letter_profile
 from senta.runtime.resources import Resources
 from senta.runtime.runners import resilient
 from senta.verbs import clause
@@ -31,7 +32,7 @@ def find(grammar: Grammar, search: VerbSearch, using: Resources) -> Candidates:
     clauses = Clauses.of(grammar, search.partners, using)
     counts = resilient(lambda: clause.count(clauses, search, using))
     pairs, within = counts.pairs, clause.pairs_within(counts)
-    kept_pairs, kept_triples = clause.choose(counts, within)
+    kept_pairs, kept_triples, in_triple = clause.choose(counts, within)
     triples = {name: column[kept_triples] for name, column in counts.triples.items()}
     within = within[kept_triples]
     # Partners are cited in their commoner order, and a triple borrows the facts of its last.
@@ -55,6 +56,7 @@ def find(grammar: Grammar, search: VerbSearch, using: Resources) -> Candidates:
     rows["me"] = count * rows["ne"] / len(grammar.corpus)
 
     features = {name: values[pair] for name, values in _of_pairs(grammar, clauses, counts).items()}
+    features["fuses_with_verb"] *= ~is_triple
     features |= {
         "bias": np.ones(len(rows)),
         "log_count": np.log(count),
@@ -62,6 +64,7 @@ def find(grammar: Grammar, search: VerbSearch, using: Resources) -> Candidates:
         "document_share": rows["documents"] / np.minimum(count, len(clauses.document_starts) - 1),
         "share_of_partner": count / (without_verb + 3) * ~is_triple,
         "three_words": is_triple * 1.0,
+        "mostly_in_triple": in_triple[pair] * ~is_triple * 1.0,
         "ends_in_adposition": is_triple * features["is_adposition"],
     }
     return Candidates(rows, features)
@@ -87,9 +90,13 @@ def _of_pairs(grammar: Grammar, clauses: Clauses, counts: Counts) -> Table:
     choosy = (over(partner, surplus) - surplus) / (uses + 5)
     is_particle = features["is_adverb"] + features["is_adposition"]
     as_adposition = grammar.total(grammar.form * grammar.tagged("ADP"))[partner]
+    # A preposition is no separable prefix (Spanish `contener`), and one that stood just before
+    # its verb would have been written with it (German `zu sehen` is not `zusehen`).
+    separable = (1 - usually["before_noun_phrase"]) * (1 - features["just_before_verb"])
     in_slot = usually["in_particle_slot"]
     return features | {
         "log_count_as_nearest": np.log1p(pairs["verb_is_nearest"]),
+        "fuses_with_verb": _are_fused(grammar, partner, verb) * separable,
         "partner_is_choosy": choosy,
         "particle_is_choosy": is_particle * choosy,
         "particle_usually_in_slot": is_particle * in_slot,
@@ -104,3 +111,11 @@ def _expected(partner_count: Array, clauses: Clauses, verb: Array) -> Array:
     """How often the partners would meet this verb if each use chose one verb at random."""
     share: Array = clauses.verb_counts[verb] / max(clauses.verb_counts.sum(), 1)
     return np.multiply(partner_count, share)
+
+
+def _are_fused(grammar: Grammar, partner: Ids, verb: Ids) -> Mask:
+    """Whether the two as one word are a verb lemma: German `aufgeben`, Dutch `op_geven`."""
+    words = grammar.words
+    lemmas = words.take(np.unique(grammar.lemma[grammar.is_verb])).data.replace(b"_", b"")
+    pairs, shapes = np.column_stack([partner, verb]), np.full(len(verb), 0b11, np.uint16)
+    return Vocabulary(lemmas).find(spell(words.data, words.starts, pairs, shapes, b"")) >= 0

@@ -64,7 +64,7 @@ class Counts:
     """Pairs come sorted by partner. A triple's `partner` has a lower id than its `second`."""
 
     pairs: Table  # partner, verb, count, documents, and how often each context fact holds.
-    triples: Table  # partner, second, verb, count, documents, together, in_order
+    triples: Table  # partner, second, verb, count, documents, together, in_order, side_by_side
     partners: Table  # partner, links, and the context facts over all its links.
 
 
@@ -125,11 +125,12 @@ def count_words(
         kept, starts = refine(by_second, verb[link[shared]], words, min_count)
         together = np.repeat(np.diff(by_second), np.diff(by_second))[kept[starts[:-1]]]
         kept = shared[kept]
-        in_order = links[link[kept], 0] < seconds[kept, 1]
+        apart = seconds[kept, 1].astype(np.int64) - links[link[kept], 0]
         triples = _groups(link[kept], starts, document, partner=partner, verb=verb) | {
             "second": second[kept[starts[:-1]]],
             "together": together,
-            "in_order": _sums(in_order, starts),
+            "in_order": _sums(apart > 0, starts),
+            "side_by_side": _sums(abs(apart) == 1, starts),
         }
     return Counts(pairs, triples, partners)
 
@@ -143,17 +144,23 @@ def pairs_within(counts: Counts) -> Array:
     return order[np.searchsorted(keys, np.stack(wanted, 1), sorter=order)]
 
 
-def replaces(triple_count: Array | int, pair_count: Array | int) -> Any:
-    """The local-maximum rule: a triple must account for over two thirds of a pair's uses."""
-    return 3 * triple_count > 2 * pair_count
+def accounts_for(uses: Array | int, pair_count: Array | int) -> Any:
+    """The local-maximum rule: a triple must have over two thirds of a pair's uses."""
+    return 3 * uses > 2 * pair_count
 
 
-def choose(counts: Counts, within: Array) -> tuple[Mask, Mask]:
-    """The pairs that no triple replaces, and the triples that replace a pair."""
-    wins = replaces(counts.triples["count"][:, None], counts.pairs["count"][within])
-    kept = np.ones(len(counts.pairs["count"]), bool)
-    kept[within[wins]] = False
-    return kept, wins[:, 0] | wins[:, 1]
+def choose(counts: Counts, within: Array) -> tuple[Mask, Mask, Mask]:
+    """The pairs to list, the triples to list, and the pairs that some triple accounts for.
+
+    Only partners that stand side by side replace a pair. Elsewhere in the clause, a frequent word
+    can share most of a rare pair's uses by chance.
+    """
+    of_pairs = counts.pairs["count"][within]
+    wins = accounts_for(counts.triples["count"][:, None], of_pairs)
+    replaced, in_triple = np.zeros((2, len(counts.pairs["count"])), bool)
+    replaced[within[accounts_for(counts.triples["side_by_side"][:, None], of_pairs)]] = True
+    in_triple[within[wins]] = True
+    return ~replaced, wins[:, 0] | wins[:, 1], in_triple
 
 
 def _runs(values: Array) -> Array:

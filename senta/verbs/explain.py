@@ -33,6 +33,7 @@ class _Pair:
     count: int
     seconds: Array
     seconds_before: Array
+    seconds_beside: Array
     with_any_verb: Array
 
 
@@ -91,10 +92,11 @@ class VerbExplainer:
                 )
             return Explanation(*figures, reason, why)
         if len(partners) == 1:
-            second = int(pairs[0].seconds.argmax())
-            longer = int(pairs[0].seconds[second]) * (search.max_size > 2)
-            if longer < search.min_count or not clause.replaces(longer, count):
-                return Explanation(*figures, "elected", "no longer expression accounts for it.")
+            beside = pairs[0].seconds_beside * (pairs[0].seconds >= search.min_count)
+            second = int(beside.argmax())
+            if search.max_size < 3 or not clause.accounts_for(beside[second], count):
+                return Explanation(*figures, "elected", "no longer expression replaces it.")
+            longer = int(pairs[0].seconds[second])
             # As in the list: the commoner order, and on a tie the lower id first.
             leads = (2 * pairs[0].seconds_before[second], partners[0]) > (longer, second)
             rival = self._cite(verb, [second, *partners] if leads else [*partners, second])
@@ -103,7 +105,7 @@ class VerbExplainer:
         uses, partner = min(zip(subs, partners, strict=False))
         shorter = self._cite(verb, [partner])
         share = f"it accounts for {count:,} of the {uses:,} uses of '{shorter}'"
-        if clause.replaces(count, uses):
+        if clause.accounts_for(count, uses):
             return Explanation(*figures, "elected", f"{share}.")
         why = f"beaten; {share}, and needs over two thirds."
         return Explanation(*figures, "beaten", why, shorter, 1 - count / uses)
@@ -114,9 +116,9 @@ class VerbExplainer:
         links, seconds = find_links(clauses.text, clauses.roles, LIMIT, positions, True, False)
         with_verb = clauses.at(links[:, 1], "verb") == verb
         words, chosen = clauses.at(seconds[:, 1], "partner"), with_verb[seconds[:, 0]]
-        before = chosen & (seconds[:, 1] < links[seconds[:, 0], 0])
-        size = len(clauses.partner_counts)
-        tallies = (np.bincount(w, minlength=size) for w in (words[chosen], words[before], words))
+        apart = seconds[:, 1].astype(np.int64) - links[seconds[:, 0], 0]
+        kinds = (chosen, chosen & (apart < 0), chosen & (abs(apart) == 1), slice(None))
+        tallies = (np.bincount(words[k], minlength=len(clauses.partner_counts)) for k in kinds)
         return _Pair(int(with_verb.sum()), *tallies)
 
     def _cite(self, verb: int, partners: list[int]) -> str:
