@@ -3,12 +3,13 @@
 import errno
 import os
 import sys
+import tracemalloc
 import weakref
 
 import numpy as np
 import psutil
 import pytest
-from support import counts, written, zipf_corpus
+from support import counts, optional, tagged, written, zipf_corpus
 
 import senta
 from senta.runtime import limits, memory
@@ -88,6 +89,29 @@ def test_the_real_peak_stays_within_the_budget(file):
             return 1024 * int(child.stdout.read())
 
     assert peak("150MB") < 150e6 < peak("4GB")
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"lexicon": [f"v{n} n{n}" for n in range(1, 99)]}, {"method": "senva"}]
+)
+def test_verb_expressions_stay_within_the_budget_or_refuse(monkeypatch, options):
+    optional("sklearn.linear_model")
+    numbers = np.random.default_rng(0).zipf(1.1, (5000, 4)) % 3000
+    corpus = tagged("".join("v{}::VERB n{} n{} n{} /".format(*row) for row in numbers))
+    monkeypatch.setattr(memory, "resident_memory", lambda: tracemalloc.get_traced_memory()[0])
+    outcomes = set()
+    for megabytes in (2, 4, 8, 16, 24, 32, 400):
+        tracemalloc.start()
+        try:
+            senta.extract_verbs(corpus, min_count=1, memory=f"{megabytes}MB", threads=1, **options)
+            outcomes.add("done")
+        except senta.ResourceError:
+            outcomes.add("refused")
+        finally:
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+        assert peak < megabytes * 1e6
+    assert outcomes == {"done", "refused"}
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, tee
 from pathlib import Path
 
 import numpy as np
@@ -43,11 +43,11 @@ def tag(corpus: Corpus, tagger: str | None, using: Resources, drafts: Path | Non
             workers = min(runner.workers, len(cuts) - 1)
             extra = "et" if tagger == VABAMORF else "spacy"
             runner = stack.enter_context(closing(Processes(workers, extra)))
-        paths: list[Path | None] = []
-        batches = _batches(corpus, cuts, tagger, runner, drafts, paths)
-        for number, batch in enumerate(in_order(runner, batches)):
-            if path := paths[number]:
-                batch.save(path)
+        batches, again = tee(_batches(corpus, cuts, tagger, runner, drafts))
+        results = in_order(runner, (future for future, _ in batches))
+        for number, (batch, (_, draft)) in enumerate(zip(results, again, strict=True)):
+            if draft:
+                batch.save(draft)
             builder.add(Piece.of(batch))
             progress.report("tagging", number + 1, len(cuts) - 1)
     tagged = builder.finish()
@@ -62,14 +62,9 @@ def tag(corpus: Corpus, tagger: str | None, using: Resources, drafts: Path | Non
 
 
 def _batches(
-    corpus: Corpus,
-    cuts: Array,
-    tagger: str,
-    runner: Runner,
-    drafts: Path | None,
-    paths: list[Path | None],
-) -> Iterator[Future[Corpus]]:
-    """Appends to `paths` where each batch is to be kept, or None."""
+    corpus: Corpus, cuts: Array, tagger: str, runner: Runner, drafts: Path | None
+) -> Iterator[tuple[Future[Corpus], Path | None]]:
+    """Each batch, and where it is to be kept if it is not there yet."""
     for first, stop in pairwise(cuts):
         starts = corpus.sentence_starts[first : stop + 1]
         tokens = corpus.types.take(corpus.tokens[starts[0] : starts[-1]]).data
@@ -81,11 +76,9 @@ def _batches(
             path = drafts / f"{digest.hexdigest()[:32]}.senta"
             with suppress(FileNotFoundError, InputError):
                 kept = Corpus.open(path)
-                paths.append(None)
-                yield finished(kept)
+                yield finished(kept), None
                 continue
-        paths.append(path)
-        yield runner.submit(tag_batch, tagger, tokens, starts)
+        yield runner.submit(tag_batch, tagger, tokens, starts), path
 
 
 def tag_batch(tagger: str, types: bytes, starts: Array) -> Corpus:

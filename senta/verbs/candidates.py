@@ -16,6 +16,7 @@ from senta.verbs.rows import cited
 from senta.verbs.settings import VerbSearch
 
 _NOT_FACTS = ("partner", "verb", "count", "documents")
+_BYTES_PER_CANDIDATE = 600  # Mostly its features.
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Candidates:
 def find(grammar: Grammar, search: VerbSearch, using: Resources) -> Candidates:
     clauses = Clauses.of(grammar, search.partners, using)
     counts = resilient(lambda: clause.count(clauses, search, using))
+    most = len(counts.pairs["count"]) + len(counts.triples["count"])
+    using.store.require(most * _BYTES_PER_CANDIDATE, f"Ranking {most:,} candidates")
     pairs, within = counts.pairs, clause.pairs_within(counts)
     kept_pairs, kept_triples, in_triple = clause.choose(counts, within)
     triples = {name: column[kept_triples] for name, column in counts.triples.items()}

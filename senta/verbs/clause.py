@@ -67,6 +67,10 @@ class Counts:
     triples: Table  # partner, second, verb, count, documents, together, in_order, side_by_side
     partners: Table  # partner, links, and the context facts over all its links.
 
+    @property
+    def nbytes(self) -> int:
+        return sum(column.nbytes for column in (*self.pairs.values(), *self.triples.values()))
+
 
 def type_text(grammar: Grammar, using: Resources) -> Ids:
     return encode(grammar.corpus, np.arange(len(grammar.form), dtype=np.uint32), using.threads)
@@ -88,6 +92,7 @@ def count(clauses: Clauses, search: VerbSearch, using: Resources) -> Counts:
     for done, future in enumerate(futures):
         progress.report("counting", done, len(futures))
         found.append(runner.result(future))
+        store.require(sum(part.nbytes for part in found), "Joining the counts")
     return joined(found)
 
 
@@ -170,7 +175,7 @@ def _runs(values: Array) -> Array:
 
 
 def _sums(holds: Mask, starts: Array) -> Array:
-    return np.diff(np.concatenate([[0], np.cumsum(holds, dtype=np.int32)])[starts])
+    return np.diff(np.insert(np.cumsum(holds, dtype=np.int32), 0, 0)[starts])
 
 
 def _groups(links: Array, starts: Array, document: Array, **columns: Array) -> Table:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from senta._core.layout import MAX_OFFSET, Array, Floats, Mask
+from senta._core.layout import MAX_OFFSET, Array, Floats
 from senta._core.match import Matcher
 from senta._core.phrases import spell
 from senta.corpus.strings import Lines, as_lines
 from senta.errors import require
 from senta.reading.lists import words_of
+from senta.runtime.memory import Store
 from senta.runtime.resources import Resources
 from senta.verbs.clause import LIMIT, type_text
 from senta.verbs.grammar import Grammar
@@ -92,16 +93,17 @@ class Lexicon:
         return [entry for number, entry in enumerate(entries) if number not in used]
 
 
-def refit(shipped: Floats, features: dict[str, Floats], known: Mask, rejected: Mask) -> Floats:
+def refit(rows: Array, features: dict[str, Floats], store: Store) -> Floats:
     """Logistic regression of known against other rows.
 
     A column's scale sets its penalty. The shipped score is hardly penalised, so a small
     dictionary moves the ranking little and a large one moves it far.
     """
     linear = require("sklearn.linear_model", "lexicon", "Learning from a lexicon")
-    table = np.column_stack([5 * shipped, *(0.55 * values for values in features.values())])
+    store.require(20 * len(rows) * (len(features) + 1), "Learning from the lexicon")
+    table = np.column_stack([5 * rows["score"], *(0.55 * values for values in features.values())])
     model = linear.LogisticRegression(solver="newton-cholesky")
-    model.fit(table, known, np.where(rejected, _REJECTED_WEIGHT, 1))
+    model.fit(table, rows["known"], np.where(rows["rejected"], _REJECTED_WEIGHT, 1))
     # Rounded, since the last bits of a matrix product depend on the number of threads.
     scores: Floats = model.decision_function(table).round(6)
     return scores

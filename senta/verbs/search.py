@@ -9,6 +9,8 @@ from senta.verbs.grammar import Grammar
 from senta.verbs.lexicon import FEWEST_TO_LEARN_FROM, Lexicon, refit
 from senta.verbs.settings import VerbSearch
 
+_BYTES_TO_MARK = 400  # For each row: its phrase as Python objects.
+
 
 def find_verbs(
     grammar: Grammar, search: VerbSearch, lexicon: Lexicon | None, using: Resources
@@ -22,11 +24,12 @@ def find_verbs(
         rows["score"] = found.scores(search.profile.weights)
     notes = []
     if lexicon is not None:
+        using.store.require(len(rows) * _BYTES_TO_MARK, "Marking the known rows")
         lexicon.mark(rows, grammar.words)
         known = int(rows["known"].sum())
         if FEWEST_TO_LEARN_FROM <= known < len(rows):
             features |= lexicon.features(rows, grammar, search)
-            learnt = refit(rows["score"], features, rows["known"], rows["rejected"])
+            learnt = refit(rows, features, using.store)
             # A dictionary's gaps teach the model that good expressions are bad. The mean with the
             # shipped log odds ranks unknown ones better than either does.
             rows["score"] = (learnt + rows["score"]) / 2 if search.method == "clause" else learnt

@@ -13,6 +13,8 @@ from senta.verbs.grammar import Grammar
 from senta.verbs.rows import cited
 from senta.verbs.settings import VerbSearch
 
+_BYTES_PER_LAYOUT, _BYTES_PER_USE = 250, 50
+
 
 def alphabet_of(grammar: Grammar, search: VerbSearch) -> Alphabet:
     """Verb w becomes word w + len(words), since a noun may be spelt the same. 0 is no member."""
@@ -51,6 +53,8 @@ def find(grammar: Grammar, search: VerbSearch, using: Resources) -> Array:
     np.bitwise_or.at(rows["distances"], expression, found_at)
 
     corpus = grammar.corpus
+    uses = int(layouts["count"].sum())
+    using.store.require(4 * len(corpus) + uses * _BYTES_PER_USE, "Counting the documents")
     text = encode(corpus, alphabet.word_of_type, using.threads)
     matches = Matcher(words, layouts["shape"], 2 * size).find(text, corpus.sentence_starts, True)
     documents = np.searchsorted(corpus.document_starts, matches["start"], "right")
@@ -73,6 +77,8 @@ def _layouts(
         for distance in search.distances
         for part in elect(text, at_distance(search, distance), None, using)
     ]
+    total = sum(len(rows) for rows, _ in found)
+    using.store.require(total * _BYTES_PER_LAYOUT, "Combining the distances")
     elected = np.concatenate([rows for rows, _ in found])
     first, layout = _distinct(np.column_stack([elected["words"], elected["shape"]]))
     found_at = np.zeros(len(first), np.uint8)
