@@ -7,6 +7,7 @@ import lzma
 import textwrap
 import unicodedata
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,7 +15,8 @@ from support import counts, optional, sentences, split, written
 from xopen import xopen
 
 import senta
-from senta.reading import files
+from senta.corpus.strings import as_lines
+from senta.reading import files, tokeniser
 
 PROSE = (
     "Mr. Lind's well-known boat left in 1990-1995, didn't it? \"It cost 3.50,\" she said--twice... "
@@ -133,6 +135,17 @@ def test_raw_text_does_not_depend_on_where_blocks_are_cut(file, monkeypatch, tex
 def test_raw_text_loses_no_letter(text):
     found = "".join(token for s in sentences(senta.read([text]), original=True) for token in s)
     assert [*filter(str.isalnum, found)] == [*filter(str.isalnum, text)]
+
+
+@given(st.lists(st.text("abÕя漢'-_,.…¦1\u0308\u00ad", min_size=1, max_size=8), max_size=6))
+def test_splitting_off_letters_changes_no_token_and_no_sentence(monkeypatch, runs):
+    lines = as_lines(runs)
+    quick = tokeniser.tokenise(lines, None)
+    with monkeypatch.context() as patch:
+        whole = b"\n" * len(runs), lines, np.zeros(len(runs), np.uint8)
+        patch.setattr(tokeniser, "split_off_letters", lambda _: whole)
+        plain = tokeniser.tokenise(lines, None)
+    assert (quick.types, quick.flags.tolist()) == (plain.types, plain.flags.tolist())
 
 
 def test_case_can_be_kept():

@@ -10,6 +10,9 @@ import regex
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
 from senta._core.layout import ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER, STARTS_LOWER, Flags
+from senta._core.phrases import interleave
+from senta._core.runs import split_off_letters
+from senta.corpus.strings import Column, Lines
 
 # Separators that no run can hold, since the scanner splits at them.
 _GLUE, END_OF_RUN, END_OF_SENTENCE = "\v", "\f", "\r"
@@ -40,16 +43,25 @@ class Tokenised:
 
 def tokenise(runs: bytes, language: str | None) -> Tokenised:
     """Split lines of runs. `language` picks the abbreviations that end no sentence."""
-    text = runs.decode()
-    flags = _sentence_flags(text, language)
+    heads, tails, starts_lower = split_off_letters(runs)
+    distinct = Column.of(tails)
+    text = distinct.lines.data.decode()
+    flags = _sentence_flags(text, language)[distinct.of_type]
+    has_head = np.diff(Lines(heads).starts) > 1
+    flags = np.where(has_head, flags & ~np.uint8(STARTS_LOWER) | starts_lower * STARTS_LOWER, flags)
+    tokens = Lines(_glued(text).encode()).take(distinct.of_type).data
+    types = interleave([heads, tokens], [b"", b"", f"\n{END_OF_RUN}\n".encode()])
+    types = types.replace(f"{END_OF_SENTENCE}{_GLUE}".encode(), f"{END_OF_SENTENCE}\n".encode())
+    return Tokenised(types.replace(_GLUE.encode(), b"\t+\n"), flags)
+
+
+def _glued(text: str) -> str:
+    """The same lines, with _GLUE between their tokens."""
     if not text.isascii() and _MAYBE_UNSPACED.search(text):
         text = _FULL_STOP.sub(rf"\g<0>{END_OF_SENTENCE}", text)
         text = _UNSPACED.sub(lambda run: _GLUE.join(["", *WordBreaker(run[0], "und"), ""]), text)
     joined = _GLUE.join(_TOKEN.findall(text))
-    joined = joined.replace(f"{_GLUE}\n", "\n").replace(f"\n{_GLUE}", "\n")
-    joined = joined.replace("\n", f"\n{END_OF_RUN}\n")
-    joined = joined.replace(f"{END_OF_SENTENCE}{_GLUE}", f"{END_OF_SENTENCE}\n")
-    return Tokenised(joined.replace(_GLUE, "\t+\n").encode(), flags)
+    return joined.replace(f"{_GLUE}\n", "\n").replace(f"\n{_GLUE}", "\n")
 
 
 def tokens_of(run: str) -> list[str]:

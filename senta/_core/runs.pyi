@@ -1,0 +1,3 @@
+from senta._core.layout import Flags
+
+def split_off_letters(runs: bytes) -> tuple[bytes, bytes, Flags]: ...
