@@ -30,6 +30,8 @@ cdef enum:
     SHAPES = 1 << MAX_WORDS
     FEW = 8
     IN_CACHE = 2048  # The windows of this many occurrences stay in cache from pass to pass.
+    FETCHED = 256  # A group's parent prefetches this many of its windows.
+    LEAD = 96  # How far ahead it prefetches the rest itself, which saves a fifth at 500M tokens.
     PAGE_BITS = 8  # `page_documents` has an entry for every 2**PAGE_BITS positions.
 
 cdef struct Window:
@@ -227,6 +229,8 @@ cdef class _Search:
             group_count = 0
             if m >= self.min_count:
                 for i in range(m):
+                    if m > FETCHED and i + LEAD < m:
+                        prefetch(windows[found[picked[i + LEAD]].window].words + k)
                     keys[i] = windows[found[picked[i]].window].words[k]
                 group_count = group_by_word(keys, m, self.min_count, &self.tally[0], groups)
             if group_count == 0:
@@ -243,7 +247,7 @@ cdef class _Search:
                 size = groups[i].size
                 if n > IN_CACHE:  # Groups are tiny, so fetch windows across several of them.
                     ahead = max(ahead, child)
-                    while ahead < child + min(size, 256) + 24 and ahead < free + m:
+                    while ahead < child + min(size, FETCHED) + 24 and ahead < free + m:
                         prefetch(windows[ahead.window].words)
                         prefetch(windows[ahead.window].words + MAX_OFFSET)
                         ahead += 1
