@@ -14,16 +14,20 @@ from libc.string cimport memcpy, memset
 
 from senta._core.links cimport MAX_PARTNERS, Clauses, Role, partners_of, role_at
 from senta._core.types cimport (
-    GOLDEN, MAX_OFFSET, MAX_WORDS, TOP_BIT, lowest_bit, offsets_of, position_t, shape_t, word_t,
+    GOLDEN, MAX_OFFSET, MAX_WORDS, TOP_BIT, lowest_bit, offsets_of, position_t, prefetch, shape_t,
+    word_t,
 )
 from senta._core.vocabulary cimport Vocabulary, resized
 
 from senta._core.layout import MATCH
 
+cdef enum:
+    STEPS = (1 << MAX_WORDS) - 1
+
 cdef struct Node:
     uint64_t key  # Of the edge that leads here; 0 in a free slot. A node's number is its slot.
     uint32_t unit  # The unit that ends here, plus one.
-    uint32_t steps  # Bit k: some edge leads on to the word k tokens further.
+    uint32_t steps  # Bit k of STEPS: some edge leads k tokens on. The rest: each edge's _hint.
 
 cdef struct Match:
     uint32_t unit
@@ -138,7 +142,7 @@ cdef class Matcher:
                 at, steps = self.root(words[i, 0]), &self.first_steps[words[i, 0]]
                 for j in range(1, offsets_of(shapes[i], offsets)):
                     step = offsets[j] - offsets[j - 1]
-                    steps[0] |= 1 << step
+                    steps[0] |= 1 << step | _hint(step, words[i, j])
                     key = _edge(at, step, words[i, j])
                     at = self.slot(key)
                     self.nodes[at].key, steps = key, &self.nodes[at].steps
@@ -219,7 +223,7 @@ cdef class Matcher:
                 node = &self.nodes[self.home(key)]
                 hopeful[n] = p
                 n += (node[0].key == key) | (node[0].key != 0) & (node[1].key != 0) | (
-                    self.first_steps[word] > 2
+                    self.first_steps[word] & STEPS > 2
                 )
             for i in range(n):
                 p = hopeful[i]
@@ -227,19 +231,30 @@ cdef class Matcher:
                 self.follow(text, p, p, stop, self.root(word), self.first_steps[word], 1, matches)
         return 0 if overlap else matches.keep_best(first, start, stop)
 
+    cdef inline uint32_t hopeful(
+        self, const word_t* text, Py_ssize_t p, Py_ssize_t stop, Py_ssize_t node, uint32_t steps
+    ) noexcept nogil:
+        """The steps from p that the hints do not rule out. Their nodes are prefetched."""
+        cdef uint32_t todo = steps & ((1 << min(stop - p, MAX_WORDS)) - 1), found = 0
+        cdef int step
+        cdef word_t word
+        while todo:
+            step = lowest_bit(todo)
+            todo &= todo - 1
+            word = text[p + step]
+            found |= <uint32_t>((steps & _hint(step, word) != 0) & (word != 0)) << step
+            prefetch(&self.nodes[self.home(_edge(node, step, word))])
+        return found
+
     cdef int follow(
         self, const word_t* text, Py_ssize_t start, Py_ssize_t p, Py_ssize_t stop,
         Py_ssize_t node, uint32_t steps, uint32_t members, _Matches matches,
     ) except -1 nogil:
         cdef Py_ssize_t at, q
-        cdef uint32_t longer
-        while steps:
-            q = p + lowest_bit(steps)
-            steps &= steps - 1
-            if q >= stop:
-                break
-            if not text[q]:
-                continue
+        cdef uint32_t longer, hopeful = self.hopeful(text, p, stop, node, steps)
+        while hopeful:
+            q = p + lowest_bit(hopeful)
+            hopeful &= hopeful - 1
             at = self.slot(_edge(node, <int>(q - p), text[q]))
             longer = members | 1 << (q - start)
             if self.nodes[at].unit:
@@ -324,3 +339,8 @@ cdef class Joiner:
 
 cdef inline uint64_t _edge(Py_ssize_t node, int step, word_t word) noexcept nogil:
     return (<uint64_t>node << 4 | step) << 32 | word
+
+
+cdef inline uint32_t _hint(int step, word_t word) noexcept nogil:
+    """One of the bits above STEPS: a Bloom filter, which saves a quarter with gapped units."""
+    return <uint32_t>1 << (MAX_WORDS + (((word + step) * GOLDEN >> 32) * (32 - MAX_WORDS) >> 32))
