@@ -14,7 +14,8 @@ from pathlib import Path
 from common import measure, print_table
 
 import senta
-from senta.reading.lists import read_rows
+from senta.errors import require
+from senta.reading.lists import read_gold
 
 DISTANCES = (0, 1, 2, 3)
 BANDS = {"2-3 uses": (2, 3), "4-9 uses": (4, 9), "10+ uses": (10, sys.maxsize)}
@@ -87,12 +88,10 @@ def verbs(corpus, gold, plot, **options):
     # Without a gold list, the head of the default method's list stands in for one.
     frequent = gold or {unit.phrase: unit.count for unit in runs["clause (default)"][0][:500]}
     print_table(["Lost at", "Expression", "Uses", "Why"], losses(runs, found, frequent))
-    if plot:
-        series = {label: [recall(name, *band) for name in runs] for label, band in BANDS.items()}
-        counts = {"candidates": [len(units) for units, *_ in runs.values()]}
-        draw(plot, list(runs), series if gold else counts, "Recall" if gold else "Candidates")
-    else:
-        print("\nPass --plot FILE.png for the plot.")
+    series = {label: [recall(name, *band) for name in runs] for label, band in BANDS.items()}
+    counts = {"candidates": [len(units) for units, *_ in runs.values()]}
+    draw(plot, list(runs), series if gold else counts, "Recall" if gold else "Candidates")
+    print(f"\nThe plot is in {plot}")
 
 
 def losses(runs, found, frequent):
@@ -109,9 +108,9 @@ def losses(runs, found, frequent):
 
 
 def draw(path, names, series, label):
-    from matplotlib.figure import Figure
-
-    figure = Figure((7.5, 3.4), layout="constrained")
+    figure = require("matplotlib.figure", "bench", "The plot").Figure(
+        (7.5, 3.4), layout="constrained"
+    )
     axes, width = figure.subplots(), 0.8 / len(series)
     for i, (name, values) in enumerate(series.items()):
         places = [x + (i - (len(series) - 1) / 2) * width for x in range(len(names))]
@@ -127,7 +126,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--gold", type=Path, help="a phrase, a tab and its real uses on each line")
-    parser.add_argument("--plot", type=Path, help="draw the verb experiment here")
+    parser.add_argument("--plot", default="distances.png", help="for the verb experiment")
     parser.add_argument("--min-count", type=int)
     for name in ("--format", "--language", "--tagger", "--columns", "--encoding", "--partners"):
         parser.add_argument(name)
@@ -135,8 +134,7 @@ def main():
     source, gold, plot, min_count, partners = map(
         given.pop, ("corpus", "gold", "plot", "min_count", "partners")
     )
-    rows = read_rows(gold or [], "gold", None)
-    gold = {phrase: int(cells[0]) if cells else 2 for phrase, *cells in rows}
+    gold = read_gold(gold or [], 2)
     with tempfile.TemporaryDirectory() as folder:
         corpus = senta.index(source, saved := Path(folder, "corpus.senta"), **given)
         print(corpus)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from senta.errors import ParameterError
-from senta.reading.lists import ListSource, read_rows, words_of
+from senta.reading.lists import ListSource, read_gold, read_rows, words_of
 from senta.results.units import Unit, Units
 
 
@@ -31,10 +31,7 @@ def evaluate(
         return tuple(words if ordered else sorted(words))
 
     if not isinstance(gold, Mapping):
-        gold = {
-            row.phrase: int(next(filter(str.isdecimal, row.cells[:1]), min_attested))
-            for row in read_rows(gold, "gold", None)
-        }
+        gold = read_gold(gold, min_attested)
     if isinstance(units, str | os.PathLike):
         units = [row.phrase for row in read_rows(units, "units", None)]
     uses = [(key(phrase), count) for phrase, count in gold.items()]

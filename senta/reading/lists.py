@@ -85,6 +85,12 @@ def read_lexicon(source: ListSource, encoding: str | None) -> list[tuple[str, bo
     return entries
 
 
+def read_gold(source: ListSource, default: int) -> dict[str, int]:
+    """Each phrase's uses: the number beside it, or `default`."""
+    rows = read_rows(source, "gold", None)
+    return {row.phrase: int(next(filter(str.isdecimal, row.cells[:1]), default)) for row in rows}
+
+
 def _file_rows(path: Path, name: str, encoding: str | None) -> Iterator[Row]:
     if not os.path.exists(path) or path.is_dir():
         raise InputError(f"{path}: no such file. {name} takes a file, or a list of strings.")

@@ -1,6 +1,5 @@
 """Find units in new text. Each token belongs to one unit at most: the one with the higher score."""
 
-import io
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -27,6 +26,7 @@ from senta.runtime.runners import in_order
 T = TypeVar("T")
 _HOW_TO_PASS_TEXT = "Pass a sentence as a list of tokens, and text as senta.read([text])."
 _TOKENS_AT_A_TIME = 1 << 18
+_SEQUENCES = (list, tuple, np.ndarray)
 
 
 @dataclass(frozen=True)
@@ -107,27 +107,17 @@ class Annotator:
 
     def annotate(self, source: Any, style: str, delimiter: str, options: ReadOptions) -> list[Any]:
         """One result for each sentence, and for each empty line or list of tokenised input."""
-        results: list[Any]
         if isinstance(source, str) and source != "-" and not os.path.exists(source):
             raise ParameterError(f"{source[:200]}: no such file or folder. {_HOW_TO_PASS_TEXT}")
-        sequences = (list, tuple, np.ndarray)
-        one = isinstance(source, sequences) and all(isinstance(token, str) for token in source)
-        if one:
-            source = [source]
-        elif isinstance(source, Iterator) and not isinstance(source, io.IOBase):
-            source = list(source)
-        items = list(source) if isinstance(source, sequences) or hasattr(source, "to_list") else []
-        as_lists = bool(items) and all(isinstance(item, sequences) for item in items)
-        if as_lists and style == "joined" and not (options or self.needs_tags):
-            results = [self.joiner.join(tokens, delimiter) for tokens in items]
-            return results[0] if one else results
+        if _holds(source, str):
+            return list(self.annotate([source], style, delimiter, options)[0])
+        if style == "joined" and not (options or self.needs_tags) and _holds(source, _SEQUENCES):
+            return [self.joiner.join(tokens, delimiter) for tokens in source]
         with resources() as using:
-            corpus = self.read(source, options | {"dedupe": False} if as_lists else options, using)
+            corpus = self.read(source, options, using)
             if style == "joined":
-                results = list(self.joined(corpus, delimiter, using))
-            else:
-                results = list(self.spans(corpus, using))
-        return results[0] if one else results
+                return list(self.joined(corpus, delimiter, using))
+            return list(self.spans(corpus, using))
 
     def joined(self, corpus: Corpus, delimiter: str, using: Resources) -> Iterator[list[str]]:
         for lines in rendered(corpus, self.contiguous, using, lambda s: s.joined(b"\t", delimiter)):
@@ -162,6 +152,10 @@ def rendered(
 
     runs = sentence_runs(corpus.line_starts, len(corpus) // _TOKENS_AT_A_TIME + 1)
     return in_order(using.threads, (using.threads.submit(work, starts) for starts in runs))
+
+
+def _holds(source: Any, kind: type | tuple[type, ...]) -> bool:
+    return isinstance(source, _SEQUENCES) and all(isinstance(item, kind) for item in source)
 
 
 def _best_first(found: Found) -> Finder:
