@@ -111,7 +111,7 @@ def extract(
         parts = engine.find(corpus, alphabet, search, using) if top != 0 else []
         rows = ordered([empty, *parts], sort, top, alphabet.words, using)
     found = Found(rows, alphabet.words, search, corpus.settings, len(corpus))
-    return Units(found, Evidence(found, corpus), remarks=_why_empty(found, top))
+    return Units(found, Evidence(found, corpus, threads), remarks=_why_empty(found, top))
 
 
 def extract_verbs(
@@ -162,7 +162,7 @@ def extract_verbs(
     remarks = _why_empty(found, top)
     if not has_profile(corpus.settings.language) and profile is None:
         remarks.append("neutral profile, see --language")
-    return Units(found, Evidence(found, corpus, grammar), notes, remarks)
+    return Units(found, Evidence(found, corpus, threads, grammar), notes, remarks)
 
 
 def load(
@@ -186,7 +186,7 @@ def load(
             f"{path} came from a corpus of {found.tokens:,} tokens, but this one has "
             f"{len(text):,}. Give the same corpus, read the same way."
         )
-    return Units(found, Evidence(found, text))
+    return Units(found, Evidence(found, text, threads))
 
 
 def _check_common(min_count: int | None, sort: str, top: int | None) -> None:

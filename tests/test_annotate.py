@@ -45,7 +45,7 @@ def test_every_door_equals_brute_force(learnt, text):
         glued = {p for places, _ in by_brute_force(contiguous, tokens) for p in places[:-1]}
         joined.append("".join(t + " _"[i in glued] for i, t in enumerate(tokens)).split())
     assert [units.annotate(tokens) for tokens in text] == units.annotate(text) == joined
-    assert units.annotate(map(tuple, text)) == units.annotate(text, lowercase=True) == joined
+    assert units.annotate(map(tuple, text)) == units.annotate(text, dedupe=True) == joined
     assert split_lines(annotated(units, text)) == joined
 
 

@@ -4,10 +4,11 @@ import oracle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import counts, optional, split, tiny_corpora
+from support import counts, optional, split, tiny_corpora, zipf_corpus
 from test_engine import searches
 
 import senta
+from senta.results import evidence
 
 
 def spelt(gram):
@@ -80,6 +81,13 @@ def test_clear_sentences_come_first_and_long_ones_are_clipped():
     assert [first.text[a:b] for a, b in first.marks] == ["Stop", "thief"]
     assert last.text == "… " + "word " * 25 + "stop, thief " + "more " * 25 + "…"
     assert last.parts[1::2] == ["stop", "thief"]
+
+
+def test_examples_do_not_depend_on_how_the_corpus_is_cut(monkeypatch):
+    units = senta.extract([words[n % 9 :] for n, words in enumerate(zipf_corpus(5000))], top=0)
+    expected = units.examples("w1 w2", 5)
+    monkeypatch.setattr(evidence, "_TOKENS_AT_A_TIME", 100)
+    assert (units.examples("w1 w2", 5), len(expected)) == (expected, 5)
 
 
 def test_a_phrase_may_be_written_as_in_the_text_or_as_tokens():

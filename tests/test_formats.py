@@ -95,6 +95,11 @@ def test_structure_tags_however_they_are_laid_out(any_block_size, file, between)
     assert len(corpus.document_names) == 1
 
 
+def test_a_quoted_bracket_does_not_end_a_tag(file):
+    path = file("a.vert", "<doc title='a > b' id='x'><s>\na\n<doc by=\"O'Neill\" id=\"y\">\nb\n")
+    assert senta.read(path).document_names.tolist() == ["x", "y"]
+
+
 def test_lemmas_as_treetagger_and_korp_write_them(file):
     rows = ["glammed\tVERB\t<unknown>", "blinged\tVERB\t|", "gav\tVERB\t|ge|ge upp|"] * 2
     path = file("a.vrt", "".join(f"<s>\n{row}\nup\tADP\tup\n</s>\n" for row in rows))

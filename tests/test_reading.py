@@ -109,6 +109,7 @@ def test_a_named_encoding_that_fails_names_the_line(file):
             "j . r . lind met dr . oja . / so did i . / fine",
         ),
         ("boats leave .\nrain falls etc. and so on", "boats leave . / rain falls etc . and so on"),
+        ("He was . . . not sure. . . . Go\n\n. x", "he was . . . not sure . . . . / go / . / x"),
         ("ภาษาไทยง่าย", "ภาษา ไทย ง่าย"),
         ("Ta tuli 3. mail. a_b 😀", "ta tuli 3 . mail . a_b 😀"),
     ],
@@ -235,6 +236,10 @@ def test_odd_tokens_keep_their_places():
     assert counts(senta.extract([["a\tb", "", "c\nd"]] * 2)) == {"a b _ c d": 2}
 
 
+def test_one_text_that_names_a_file_is_a_text(file):
+    assert len(senta.read(["a b", "c", None, str(file("d", "")), None]).document_names) == 3
+
+
 def test_mistaken_sources_are_explained(file):
     with pytest.raises(senta.ParameterError, match="Pass Path objects"):
         senta.read([str(file("a.txt", "x"))])
@@ -288,6 +293,7 @@ def test_repeated_sentences_can_be_counted_once():
         ("stop.csv", "# Exported today\nid,Phrase\n1,üle\n2,of\n", "utf-8"),
         ("pandas.csv", ",word\n0,üle\n1,of\n", "utf-8"),
         ("r.csv", '"","x"\n"1","üle"\n"2","of"\n', "utf-8"),
+        ("r.txt", '"x"\n"1"\t"üle"\n"2"\t"of"\n', "utf-8"),
         ("ranks.txt", "1\tüle\t90\n2\tof\t80\n", "utf-8"),
         ("shares.txt", "üle\t0.5\nof\t1e-05\n", "utf-8"),
         ("quoted.txt", '"üle", "of"\n', "utf-8"),

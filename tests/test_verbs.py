@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from support import conllu, counts, optional, tagged, written
 
 import senta
+from senta.reading import lists
 from senta.verbs import clause
 
 # What each token is to the clause method: (verb, partner), or None at a boundary.
@@ -262,6 +263,22 @@ def test_lexicons_with_row_numbers_and_a_rejected_column(file):
     with pytest.raises(senta.InputError, match=r"a\.csv, line 3: rejected must be true or false"):
         senta.extract_verbs(corpus, lexicon=file("a.csv", table.format("", "maybe")))
     assert "such as 'go_up', match 0" in senta.extract_verbs(corpus, lexicon=["go_up"]).notes[0]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "phrase,count,\ngo up,3,\ngo out,0,rejected\n",
+        "phrase,count\ngo up,3\ngo out,0,rejected\n",
+        "1,go up,3,\n2,go out,0,rejected\n",
+        "id,phrase,uses,rejected\n7,go up,3,\n8,go out,0,1.0\n",
+        '"phrase","uses","rejected"\n"1","go up",3,FALSE\n"2","go out",0,TRUE\n',
+    ],
+)
+def test_the_cells_after_a_phrase_are_never_lost(file, table):
+    path = file("a.csv", table)
+    assert lists.read_lexicon(path, None) == [("go up", True), ("go out", False)]
+    assert lists.read_gold(path, 2) == {"go up": 3, "go out": 0}
 
 
 def test_the_ranking_learns_from_accepted_and_from_rejected_rows():

@@ -10,6 +10,7 @@ cdef enum:  # Item flags, as in layout.py.
     ENDS_BEFORE_UPPER = 1
     ENDS_BEFORE_LOWER = 2
     STARTS_LOWER = 4
+    LONE_STOP = 8
 
 
 cdef class Assembler:
@@ -17,7 +18,7 @@ cdef class Assembler:
 
     cdef readonly int64_t tokens
     cdef int64_t sentences
-    cdef int line_ends  # Since the last token. A document starts as if after one.
+    cdef int line_ends  # Since the last token. A document starts as if after a break.
     cdef uint8_t pending  # The ENDS flags of the last item.
 
     def __cinit__(self):
@@ -65,12 +66,14 @@ cdef class Assembler:
                 if stream[i] == DOCUMENT_START:
                     document_starts[documents] = <uint32_t>(self.tokens + n)
                     documents += 1
-                    pending, line_ends = always, 1
+                    pending, line_ends = always, ends_to_break
                     continue
                 item = item_of_id[stream[i] - FIRST_ITEM]
                 if item_starts[item] == item_starts[item + 1]:
                     continue
                 flags = item_flags[item]
+                if flags & LONE_STOP and pending and line_ends < ends_to_break:  # As in `. . .`
+                    flags, pending = ENDS_BEFORE_UPPER, 0
                 pending &= ENDS_BEFORE_LOWER if flags & STARTS_LOWER else ENDS_BEFORE_UPPER
                 for j in range(item_starts[item], item_starts[item + 1]):
                     if not item_types[j]:

@@ -35,8 +35,8 @@ STOP, ANCHOR = 1, 2
 
 MEASURES = ("me", "scp", "dice", "pmi", "ll")  # In the order of Measure in measures.pxd.
 
-# Item flags for the assembler: when a sentence ends after the item, and how the item starts.
-ENDS_BEFORE_UPPER, ENDS_BEFORE_LOWER, STARTS_LOWER = 1, 2, 4
+# Item flags for the assembler: when a sentence ends after the item, and what the item is like.
+ENDS_BEFORE_UPPER, ENDS_BEFORE_LOWER, STARTS_LOWER, LONE_STOP = 1, 2, 4, 8
 
 ROLE = np.dtype([("verb", "u4"), ("partner", "u4"), ("ends_clause", "u4")])
 MATCH = np.dtype([("unit", "u4"), ("start", "u4"), ("members", "u4")])

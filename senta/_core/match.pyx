@@ -207,7 +207,7 @@ cdef class Matcher:
     cdef inline int sentence(
         self, const word_t* text, Py_ssize_t start, Py_ssize_t stop, bint overlap, _Matches matches
     ) except -1 nogil:
-        cdef Py_ssize_t hopeful[65]
+        cdef Py_ssize_t starts[65]
         cdef Py_ssize_t block, i, n, p, first = matches.size
         cdef bint sparse = self.nodes.shape[0] < 1000  # Then that branch predicts well.
         cdef const Node* node
@@ -221,17 +221,17 @@ cdef class Matcher:
                     continue
                 key = _edge(self.root(word), 1, text[p + 1])
                 node = &self.nodes[self.home(key)]
-                hopeful[n] = p
+                starts[n] = p
                 n += (node[0].key == key) | (node[0].key != 0) & (node[1].key != 0) | (
                     self.first_steps[word] & STEPS > 2
                 )
             for i in range(n):
-                p = hopeful[i]
+                p = starts[i]
                 word = text[p] & ~TOP_BIT
                 self.follow(text, p, p, stop, self.root(word), self.first_steps[word], 1, matches)
         return 0 if overlap else matches.keep_best(first, start, stop)
 
-    cdef inline uint32_t hopeful(
+    cdef inline uint32_t open_steps(
         self, const word_t* text, Py_ssize_t p, Py_ssize_t stop, Py_ssize_t node, uint32_t steps
     ) noexcept nogil:
         """The steps from p that the hints do not rule out. Their nodes are prefetched."""
@@ -251,10 +251,10 @@ cdef class Matcher:
         Py_ssize_t node, uint32_t steps, uint32_t members, _Matches matches,
     ) except -1 nogil:
         cdef Py_ssize_t at, q
-        cdef uint32_t longer, hopeful = self.hopeful(text, p, stop, node, steps)
-        while hopeful:
-            q = p + lowest_bit(hopeful)
-            hopeful &= hopeful - 1
+        cdef uint32_t longer, todo = self.open_steps(text, p, stop, node, steps)
+        while todo:
+            q = p + lowest_bit(todo)
+            todo &= todo - 1
             at = self.slot(_edge(node, <int>(q - p), text[q]))
             longer = members | 1 << (q - start)
             if self.nodes[at].unit:

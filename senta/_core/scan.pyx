@@ -205,12 +205,15 @@ cdef class Scanner:
     cdef int tags(self, const uint8_t* p, const uint8_t* end) except -1 nogil:
         """A line of one or more structure tags. An attribute's value may hold a `>`."""
         cdef const uint8_t* opening = NULL
-        cdef bint quoted = False
+        cdef uint8_t quote = 0
         while p < end:
-            quoted ^= p[0] == c'"'
-            if p[0] == c"<" and not opening:
-                opening = p
-            elif p[0] == c">" and opening and (not quoted or p + 1 == end):
+            if not opening:
+                opening = p if p[0] == c"<" else NULL
+            elif quote and p + 1 < end:
+                quote *= p[0] != quote
+            elif (p - 1)[0] == c"=" and (p[0] == c'"' or p[0] == c"'"):
+                quote = p[0]
+            elif p[0] == c">":
                 self.tag(opening + 1, p)
                 if opening[1] == c"!":  # A comment takes the rest of the line.
                     break

@@ -19,6 +19,8 @@ def empty_tables(list pieces, int tag_bits=32):
     sizes = np.zeros(REGIONS + 1, np.int64)
     for piece in pieces:
         _add_sizes(piece, sizes[1:])
+    if sizes.sum() >= 1 << 31:  # Slots are 32 bits wide, and tags would collide for every seed.
+        raise MemoryError
     regions = (np.cumsum(sizes) * 11 // 32).astype(np.uint32)  # 73% full.
     for seed in count(64 - tag_bits, 32):
         yield zero_pages(regions[REGIONS] + 2, BUCKET), regions, seed

@@ -51,6 +51,7 @@ def index(options: Options) -> str:
 def explain(options: Options) -> str:
     phrase, limit, source = options.pop("phrase"), options.pop("examples"), _source(options)
     if path := options.pop("units", None):
+        options.pop("work_dir", None)  # Nothing spills.
         units = senta.load(path, source, **_applicable(senta.load, options))
     else:
         for_verbs = options.pop("verbs", False) or _FOR_VERBS & set(options)

@@ -117,7 +117,8 @@ def _score_shape(
     beaten |= {sub: _no_bits(subs[sub]) for sub in subs if sub not in beaten}
     rivals = [mapped[sub] for sub in plan.rivals(shape)]
     marks = [beaten[sub] for sub in plan.rivals(shape)]
-    for table in empty_tables(grams) if shape.bit_count() <= job.max_size else [None]:
+    # The longest n-grams only eliminate others. The rest take tables until one has no collision.
+    for table in [None] if shape.bit_count() > job.max_size else empty_tables(grams):
         contenders = elect.score_grams(
             text.ranks, grams, shape, table, rivals, marks, text.counts, text.flags, job.measure,
             len(text), shape in plan.candidates,

@@ -17,8 +17,8 @@ ListSource = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 _COMMENT = re.compile(r"^#(?: |.* ).*|(?:^|\s)\|.*")  # The second kind is Snowball's.
 _JSON = re.compile(r"""\s*[\[{]\s*[{"']""")
 # With the words that Excel writes in Estonian, Finnish and German.
-_YES = ("rejected", "true", "1", "yes", "x", "jah", "tõene", "tosi", "wahr")
-_NO = ("", "false", "0", "no", "ei", "väär", "epätosi", "falsch")
+_YES = ("rejected", "true", "1", "1.0", "yes", "x", "jah", "tõene", "tosi", "wahr")
+_NO = ("", "false", "0", "0.0", "no", "ei", "väär", "epätosi", "falsch")
 _SEPARATOR = re.compile(r";|,(?!\d)")
 _QUOTED = re.compile(r"""(?<!\S)(["'])(\S+)\1(?=\s*(?:,|$))""")
 _WORD = re.compile(r"(?<![\d.])[^\W\d]")  # Not the exponent of a number.
@@ -27,13 +27,8 @@ _WORD = re.compile(r"(?<![\d.])[^\W\d]")  # Not the exponent of a number.
 class Row(NamedTuple):
     where: str  # For messages.
     phrase: str
-    others: list[str]  # The other cells, if they have no header to say what they are.
-    named: dict[str, str]  # If they have.
-
-    @property
-    def cells(self) -> list[str]:
-        """All but the phrase."""
-        return [*self.others, *self.named.values()]
+    after: list[str]  # The cells to its right.
+    named: dict[str, str]  # Every cell by its column's name. Empty with no header.
 
 
 def read_rows(source: ListSource, name: str, encoding: str | None) -> list[Row]:
@@ -51,8 +46,8 @@ def read_rows(source: ListSource, name: str, encoding: str | None) -> list[Row]:
         elif os.path.splitext(item)[1] and os.path.isfile(item):
             raise ParameterError(f"{name} takes strings in a list as entries. Pass Path({item!r}).")
         else:
-            phrase, *others = item.split("\t")
-            rows.append(Row(name, phrase, others, {}))
+            phrase, *after = item.split("\t")
+            rows.append(Row(name, phrase, after, {}))
     return rows
 
 
@@ -64,14 +59,14 @@ def read_stopwords(source: ListSource, encoding: str | None) -> str:
     """With spaces between them. Words may also share a cell, or fill a single row."""
     rows = read_rows(source, "stopwords", encoding)
     cells = [row.phrase for row in rows]
-    for row in rows:
-        if words := [cell for cell in row.others if _WORD.search(cell)]:
-            if len(rows) > 1:
-                raise InputError(
-                    f"{row.where}: {words[0][:40]!r} could be a stop word or a note. Put one word "
-                    "on each line, or head the column of stop words with the name phrase."
-                )
-            cells += words
+    for row in (row for row in rows if not row.named):
+        if len(rows) == 1:
+            cells += row.after
+        elif word := next(filter(_WORD.search, row.after), None):
+            raise InputError(
+                f"{row.where}: {word[:40]!r} could be a stop word or a note. Put one word on each "
+                "line, or head the column of stop words with the name phrase."
+            )
     return _SEPARATOR.sub(" ", " ".join(_QUOTED.sub(r"\2", cell) for cell in cells))
 
 
@@ -81,14 +76,15 @@ def read_lexicon(source: ListSource, encoding: str | None) -> list[tuple[str, bo
     for row in read_rows(source, "lexicon", encoding):
         if (value := row.named.get("rejected", "").lower()) not in _YES + _NO:
             raise InputError(f"{row.where}: rejected must be true or false, not {value[:40]!r}.")
-        entries.append((row.phrase, value in _NO and "rejected" not in map(str.lower, row.cells)))
+        cells = map(str.lower, [*row.after, *row.named.values()])
+        entries.append((row.phrase, value in _NO and "rejected" not in cells))
     return entries
 
 
 def read_gold(source: ListSource, default: int) -> dict[str, int]:
-    """Each phrase's uses: the number beside it, or `default`."""
+    """Each phrase's uses: the number after it, or `default`."""
     rows = read_rows(source, "gold", None)
-    return {row.phrase: int(next(filter(str.isdecimal, row.cells[:1]), default)) for row in rows}
+    return {row.phrase: int(next(filter(str.isdecimal, row.after[:1]), default)) for row in rows}
 
 
 def _file_rows(path: Path, name: str, encoding: str | None) -> Iterator[Row]:
@@ -105,19 +101,17 @@ def _file_rows(path: Path, name: str, encoding: str | None) -> Iterator[Row]:
     header: list[str] = []
     # pandas, R and databases put a row number before each entry, and a header above.
     if len(lines) > 1 and all(_is_numbered(cells) for _, cells in lines[1:]):
-        header = ["", "phrase"]
-        if not (_is_numbered(lines[0][1]) or _is_header(lines[0][1])):
-            header += [cell.lower() for cell in lines.pop(0)[1][2:]]
+        names = [] if _is_numbered(lines[0][1]) else [name.lower() for name in lines.pop(0)[1]]
+        if len(names) < len(lines[0][1]):  # R gives the numbers no name.
+            names.insert(0, "")
+        header = names if "phrase" in names else ["", "phrase", *names[2:]]
     for where, cells in lines:
+        column = header.index("phrase") if header else 0
         if _is_header(cells):
             header = [cell.lower() for cell in cells]
-        elif header:
+        elif any(cells[column : column + 1]):
             named = dict(zip(header, cells, strict=False))
-            named.pop("", None)
-            if phrase := named.pop("phrase", ""):
-                yield Row(where, unguarded(phrase), [], named)
-        elif cells[0]:
-            yield Row(where, unguarded(cells[0]), cells[1:], {})
+            yield Row(where, unguarded(cells[column]), cells[column + 1 :], named)
 
 
 def _lines(path: Path, text: str) -> Iterator[tuple[str, list[str]]]:

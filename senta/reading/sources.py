@@ -91,9 +91,10 @@ def conllu_files(
             yield str(file), whole.data, layout_of(whole, "conllu", None).names
 
 
-def _refuse_file_names(texts: list[str]) -> None:
+def _refuse_file_names(items: list[Any]) -> None:
     """Also when some are mistyped."""
-    if 2 * sum(map(os.path.exists, texts)) >= len(texts) and not {*texts} & {".", "..", "/"}:
+    texts = [item for item in items if isinstance(item, str)]
+    if 2 * sum(map(os.path.exists, texts)) >= len(items) and not {*texts} & {".", "..", "/"}:
         raise ParameterError(
             "source holds file names, but strings are read as texts. Pass Path objects: "
             "[Path(name) for name in names]"
@@ -145,7 +146,13 @@ def _kind(numbered: tuple[int, Any]) -> str:
 
 def _items(source: Iterable[Any], settings: Settings) -> Iterator[Unread]:
     from_nltk = type(source).__module__.startswith("nltk.")
-    for kind, items in groupby(enumerate(source, 1), _kind):
+    rest = iter(source)
+    # Only strings are read ahead: a generator may yield the same list again and again.
+    first = [*islice(rest, 1)]
+    if first and isinstance(first[0], str) and not from_nltk:
+        first += islice(rest, 99)
+        _refuse_file_names(first)
+    for kind, items in groupby(enumerate(chain(first, rest), 1), _kind):
         if kind == "path":
             for _, path in items:
                 yield from _path(Path(path), settings)
@@ -154,9 +161,7 @@ def _items(source: Iterable[Any], settings: Settings) -> Iterator[Unread]:
         elif kind == "text" and from_nltk:  # `words()`: one long run of tokens.
             yield from _token_lists([(word for _, word in items)], "words", Items.RUNNING)
         elif kind == "text":
-            first = list(islice(items, 100))
-            _refuse_file_names([text for _, text in first])
-            yield from (_text(text, f"text {n}", settings) for n, text in chain(first, items))
+            yield from (_text(text, f"text {number}", settings) for number, text in items)
         elif kind == "tokens":
             yield from _token_lists((tokens for _, tokens in items), "token lists")
 

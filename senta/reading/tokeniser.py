@@ -9,7 +9,7 @@ import numpy as np
 import regex
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
-from senta._core.layout import ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER, STARTS_LOWER, Flags
+from senta._core.layout import ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER, LONE_STOP, STARTS_LOWER, Flags
 from senta._core.phrases import interleave
 from senta._core.runs import split_off_letters
 from senta.corpus.strings import Column, Lines
@@ -82,5 +82,5 @@ def _sentence_flags(text: str, language: str | None) -> Flags:
         ends = [line.endswith(_GLUE + probe) for line in answer.split("\n")[:-1]]
         flags[asked] |= np.array(ends, np.uint8) * np.uint8(flag)
     # A full stop that stands alone, as in tokenised text, belongs to no abbreviation.
-    flags[[i for i in asked if runs[i] == "."]] |= np.uint8(ENDS_BEFORE_LOWER)
+    flags[[i for i in asked if runs[i] == "."]] |= np.uint8(ENDS_BEFORE_LOWER | LONE_STOP)
     return flags

@@ -111,8 +111,10 @@ class Annotator:
             raise ParameterError(f"{source[:200]}: no such file or folder. {_HOW_TO_PASS_TEXT}")
         if _holds(source, str):
             return list(self.annotate([source], style, delimiter, options)[0])
-        if style == "joined" and not (options or self.needs_tags) and _holds(source, _SEQUENCES):
-            return [self.joiner.join(tokens, delimiter) for tokens in source]
+        if _holds(source, _SEQUENCES):
+            if style == "joined" and not (options or self.needs_tags):
+                return [self.joiner.join(tokens, delimiter) for tokens in source]
+            options = options | {"dedupe": False}  # The results must line up with the lists.
         with resources() as using:
             corpus = self.read(source, options, using)
             if style == "joined":

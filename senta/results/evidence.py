@@ -15,24 +15,28 @@ from senta.engine.search import Search
 from senta.engine.text import Alphabet, Text, sentence_runs
 from senta.errors import ParameterError
 from senta.reading.lists import words_of
-from senta.results.examples import Example, best_examples
+from senta.results.examples import Example, clearest, spelt_out
 from senta.results.finder import Finder
 from senta.results.found import Found
 from senta.runtime.resources import resources
-from senta.runtime.runners import run_all
+from senta.runtime.runners import in_order
 from senta.verbs import rows
 from senta.verbs.explain import VerbExplainer, verb_first
 from senta.verbs.grammar import Grammar
 from senta.verbs.lexicon import Lexicon
 
 Phrase = str | Sequence[str]
+_TOKENS_AT_A_TIME = 1 << 22
 
 
 class Evidence:
     """Keeps what one question prepared for the next."""
 
-    def __init__(self, found: Found, corpus: Corpus, grammar: Grammar | None = None) -> None:
+    def __init__(
+        self, found: Found, corpus: Corpus, threads: int | None, grammar: Grammar | None = None
+    ) -> None:
         self._found, self.corpus, self._known_grammar = found, corpus, grammar
+        self._threads = threads
 
     @cached_property
     def grammar(self) -> Grammar | None:
@@ -73,19 +77,22 @@ class Evidence:
         return self.examples_of(one, limit)[0]
 
     def examples_of(self, compact: Found, limit: int) -> list[list[Example]]:
-        with resources() as using:
-            runs = sentence_runs(self.corpus.sentence_starts, using.threads.workers)
-            search = Finder(compact).searcher(self.corpus, using, True, self.grammar)
-            parts = run_all(using.threads, search, runs)
-            matches = np.concatenate([np.empty(0, MATCH), *parts])
-        return best_examples(self.corpus, matches, len(compact.rows), limit)
+        """Run by run, so that only the best of a frequent unit's matches are held."""
+        corpus, best = self.corpus, np.empty(0, MATCH)
+        with resources(self._threads) as using:
+            search = Finder(compact).searcher(corpus, using, True, self.grammar)
+            parts = max(using.threads.workers, len(corpus) // _TOKENS_AT_A_TIME)
+            runs = sentence_runs(corpus.sentence_starts, parts)
+            for matches in in_order(using.threads, (using.threads.submit(search, r) for r in runs)):
+                best = clearest(corpus, np.concatenate([best, matches]), limit)
+        return spelt_out(corpus, best, len(compact.rows))
 
     def unused(self) -> list[str]:
         if self.grammar is None or self._found.lexicon is None:
             raise ParameterError(
                 "Listing unused entries needs verb expressions found with a lexicon."
             )
-        with resources() as using:
+        with resources(self._threads) as using:
             return Lexicon(self._found.lexicon).unused(self.grammar, using)
 
     def _members(self, phrase: Phrase) -> dict[int, str]:
@@ -117,7 +124,7 @@ class Evidence:
         """With each word's rank."""
         assert isinstance(self._found.search, Search)
         alphabet = Alphabet.plain(self.corpus, self._found.search.stopwords)
-        with resources() as using:
+        with resources(self._threads) as using:
             text = Text.of(self.corpus, alphabet, 1, using.threads)
         rank_of_word = np.zeros(len(alphabet.members), np.intp)
         rank_of_word[text.words[1:]] = np.arange(1, len(text.words))
@@ -127,5 +134,5 @@ class Evidence:
     def _verb_explainer(self) -> VerbExplainer:
         assert self.grammar is not None
         assert not isinstance(self._found.search, Search)
-        with resources() as using:
+        with resources(self._threads) as using:
             return VerbExplainer(self.grammar, self._found.search, using)

@@ -34,12 +34,9 @@ class Example:
         return printable(f"{self.document}, sentence {self.sentence}: {marked}")
 
 
-def best_examples(corpus: Corpus, matches: Array, units: int, limit: int) -> list[list[Example]]:
-    """For each unit, up to `limit` examples, the shortest and clearest first."""
-    starts = corpus.sentence_starts
-    sentence = np.searchsorted(starts, matches["start"], "right") - 1
-    first, stop = starts[sentence].astype(np.intp), starts[sentence + 1].astype(np.intp)
-    width = np.frexp(matches["members"])[1]
+def clearest(corpus: Corpus, matches: Array, limit: int) -> Array:
+    """Up to `limit` matches of each unit, by unit, the shortest and clearest sentences first."""
+    sentence, first, stop, width = _extents(corpus, matches)
     is_word = corpus.is_member[corpus.words.of_type]
     cost = (
         np.abs(stop - first - _IDEAL_TOKENS) * np.where(stop - first < _IDEAL_TOKENS, 2, 1)
@@ -49,14 +46,20 @@ def best_examples(corpus: Corpus, matches: Array, units: int, limit: int) -> lis
         + 1000 * corpus.repeats[sentence]
     )
     order = np.argsort(matches["unit"].astype(np.int64) << 32 | cost, kind="stable")
-    bounds = np.searchsorted(matches["unit"][order], np.arange(units))
-    chosen = order[np.arange(len(order)) - bounds[matches["unit"][order]] < limit]
+    units = matches["unit"][order]
+    chosen: Array = matches[order[np.arange(len(order)) - np.searchsorted(units, units) < limit]]
+    return chosen
 
-    document = np.searchsorted(corpus.document_starts, first[chosen], "right") - 1
-    number = sentence[chosen] - np.searchsorted(starts, corpus.document_starts[document]) + 1
-    at = matches["start"][chosen].astype(np.intp)
-    left = np.maximum(first[chosen], at - _CONTEXT)
-    right = np.minimum(stop[chosen], at + width[chosen] + _CONTEXT)
+
+def spelt_out(corpus: Corpus, matches: Array, units: int) -> list[list[Example]]:
+    """The matches of each unit as examples."""
+    sentence, first, stop, width = _extents(corpus, matches)
+    document = np.searchsorted(corpus.document_starts, first, "right") - 1
+    before = np.searchsorted(corpus.sentence_starts, corpus.document_starts[document])
+    number = sentence - before + 1
+    at = matches["start"].astype(np.intp)
+    left = np.maximum(first, at - _CONTEXT)
+    right = np.minimum(stop, at + width + _CONTEXT)
     lengths = right - left
     ends = np.cumsum(lengths)
     types = corpus.tokens[np.arange(lengths.sum()) + np.repeat(right - ends, lengths)]
@@ -64,8 +67,8 @@ def best_examples(corpus: Corpus, matches: Array, units: int, limit: int) -> lis
     spaced = [form if glue else form + " " for form, glue in zip(forms, glued, strict=True)]
 
     examples: list[list[Example]] = [[] for _ in range(units)]
-    columns = (matches["unit"][chosen], matches["members"][chosen], document, number, ends, lengths)
-    cut = (at - left, left > first[chosen], right < stop[chosen])
+    columns = (matches["unit"], matches["members"], document, number, ends, lengths)
+    cut = (at - left, left > first, right < stop)
     for unit, members, name, n, end, length, start, cut_left, cut_right in zip(
         *(column.tolist() for column in (*columns, *cut)), strict=True
     ):
@@ -76,3 +79,11 @@ def best_examples(corpus: Corpus, matches: Array, units: int, limit: int) -> lis
         text = (lead + "".join(tokens)).removesuffix(" ") + " …" * cut_right
         examples[unit].append(Example(corpus.document_names[name], n, text, marks))
     return examples
+
+
+def _extents(corpus: Corpus, matches: Array) -> tuple[Array, Array, Array, Array]:
+    """Each match's sentence, where that starts and stops, and how many tokens the match spans."""
+    starts = corpus.sentence_starts
+    sentence = np.searchsorted(starts, matches["start"], "right") - 1
+    first, stop = starts[sentence].astype(np.intp), starts[sentence + 1].astype(np.intp)
+    return sentence, first, stop, np.frexp(matches["members"])[1]

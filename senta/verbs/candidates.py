@@ -10,7 +10,7 @@ from senta._core.vocabulary import Vocabulary, letter_profile
 from senta.runtime.resources import Resources
 from senta.runtime.runners import resilient
 from senta.verbs import clause
-from senta.verbs.clause import Clauses, Counts, Table
+from senta.verbs.clause import Clauses, Columns, Counts
 from senta.verbs.grammar import Grammar
 from senta.verbs.rows import cited
 from senta.verbs.settings import VerbSearch
@@ -73,7 +73,7 @@ def find(grammar: Grammar, search: VerbSearch, using: Resources) -> Candidates:
     return Candidates(rows, features)
 
 
-def _of_pairs(grammar: Grammar, clauses: Clauses, counts: Counts) -> Table:
+def _of_pairs(grammar: Grammar, clauses: Clauses, counts: Counts) -> Columns:
     """docs/verbs.md says in words what each feature is."""
     pairs, partners = counts.pairs, counts.partners
     partner, verb, count = pairs["partner"], pairs["verb"], pairs["count"]

@@ -21,7 +21,7 @@ LIMIT = 8  # The farthest that a partner may stand from its verb.
 _TASK_TOKENS = 1 << 20
 _BYTES_PER_TOKEN = 400  # Of a partner in a task: its links, their contexts and second partners.
 
-Table = dict[str, Array]
+Columns = dict[str, Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +63,9 @@ class Clauses:
 class Counts:
     """Pairs come sorted by partner. A triple's `partner` has a lower id than its `second`."""
 
-    pairs: Table  # partner, verb, count, documents, and how often each context fact holds.
-    triples: Table  # partner, second, verb, count, documents, together, in_order, side_by_side
-    partners: Table  # partner, links, and the context facts over all its links.
+    pairs: Columns  # partner, verb, count, documents, and how often each context fact holds.
+    triples: Columns  # partner, second, verb, count, documents, together, in_order, side_by_side
+    partners: Columns  # partner, links, and the context facts over all its links.
 
     @property
     def nbytes(self) -> int:
@@ -178,7 +178,7 @@ def _sums(holds: Mask, starts: Array) -> Array:
     return np.diff(np.insert(np.cumsum(holds, dtype=np.int32), 0, 0)[starts])
 
 
-def _groups(links: Array, starts: Array, document: Array, **columns: Array) -> Table:
+def _groups(links: Array, starts: Array, document: Array, **columns: Array) -> Columns:
     """Links are in corpus order within a group, so each change of document is a new one."""
     changes = np.ones(len(links), bool)
     changes[1:] = np.diff(document[links]) != 0
