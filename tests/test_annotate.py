@@ -118,6 +118,14 @@ def test_cupt_keeps_every_row(file, tmp_path):
 
 
 @pytest.mark.parametrize("text", ["the dry dock", ["The dry dock is over here."]])
-def test_text_given_for_tokens_is_explained(text):
+@pytest.mark.parametrize("style", ["joined", "spans"])
+def test_text_given_for_tokens_is_explained(text, style):
     with pytest.raises(senta.ParameterError, match=r"senta\.read\(\[text\]\)"):
-        senta.extract(split("dry dock /" * 2)).annotate(text)
+        senta.extract(split("dry dock /" * 2)).annotate(text, style)
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_a_column_of_token_lists_gets_a_result_for_each_row(library):
+    column = optional(library).Series([["dry", "dock"], [], None, ["x"]])
+    units = senta.extract(split("dry dock /" * 2))
+    assert units.annotate(column) == [["dry_dock"], [], [], ["x"]]

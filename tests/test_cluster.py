@@ -84,3 +84,12 @@ def test_an_unreachable_scheduler_is_a_clear_error(text, capsys):
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
         assert main(["extract", str(text), "--scheduler", address]) == 1
     assert f"No Dask scheduler answers at {address}" in capsys.readouterr().err
+
+
+def test_a_lost_cluster_is_a_clear_error(client, text, monkeypatch):
+    def closed(*_, **__):
+        raise OSError("Stream is closed")
+
+    monkeypatch.setattr(client, "scatter", closed)
+    with pytest.raises(senta.ResourceError, match=r"cluster was lost \(Stream is closed"):
+        senta.extract(text, client=client)

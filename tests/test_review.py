@@ -7,6 +7,7 @@ import pytest
 from support import optional, tagged, zipf_corpus
 
 import senta
+from senta.results import review
 
 TEXT = (
     "She::PRON gave:give:VERB it::PRON up::ADP . /" * 4
@@ -98,6 +99,39 @@ def test_decisions_survive_a_reload_and_feed_the_next_run(show, verbs, tmp_path)
         (False, True),
         *[(True, False)] * 2,
     ]
+
+
+def test_an_export_holds_earlier_decisions_beyond_the_cut(show, monkeypatch, tmp_path):
+    monkeypatch.setattr(review, "MAX_ROWS", 1)
+    page = show(senta.extract_verbs(tagged(TEXT), lexicon=["go up\trejected"], top=4))
+    assert page.locator(".rank").all_text_contents() == ["1", "4"]
+    with page.expect_download() as download:
+        page.click("#export")
+    assert download.value.path().read_text() == "go up\trejected\n"
+
+
+def test_the_cursor_returns_after_an_undo_and_after_a_verb(show):
+    pairs = ("give up", "take on", "go by", "give in", "put off")
+    text = "".join("{}::VERB {}::ADP /".format(*p.split()) * (9 - i) for i, p in enumerate(pairs))
+    page = show(senta.extract_verbs(tagged(text), sort="count"))
+    page.select_option("#show", "undecided")
+    for keys, expected in (("au", "give up"), ("vaav", "take on")):
+        page.keyboard.type(keys)
+        assert page.text_content(".current .phrase") == expected
+        assert page.text_content(".current .status") == "new"
+
+
+def test_phrases_sort_by_the_corpus_language_and_stay_clear_of_the_header(show):
+    words = ["õun", "äri", *(f"v{n}" for n in range(40))]
+    page = show(senta.extract([[word, f"{word}x"] for word in words] * 2, language="et"))
+    page.set_viewport_size({"width": 380, "height": 700})
+    page.select_option("#sort", "phrase")
+    assert phrases(page)[-2:] == ["õun õunx", "äri ärix"]
+    page.keyboard.type("j" * 30 + "k" * 15)
+    assert (
+        page.locator(".current").bounding_box()["y"]
+        >= page.locator("header").bounding_box()["height"]
+    )
 
 
 def test_corpus_text_is_never_markup(show):

@@ -12,6 +12,7 @@ import pytest
 from support import counts, optional, tagged, written, zipf_corpus
 
 import senta
+from senta.reading import files
 from senta.runtime import limits, memory
 from senta.runtime.runners import Threads
 
@@ -71,9 +72,17 @@ def test_a_full_disk_is_explained(repeated, spills, monkeypatch, tmp_path):
 
 def test_too_small_a_budget_says_what_is_needed(repeated):
     with pytest.raises(
-        senta.ResourceError, match=r"needs a memory budget of about [\d,]+ MB, but it is 1 MB"
+        senta.ResourceError, match=r"not fit in 1 MB.*needs a memory budget of about [\d,]+ MB"
     ):
         senta.extract(repeated, memory="1MB")
+
+
+def test_the_advice_on_memory_covers_the_unread_part_too(file, spills, monkeypatch):
+    monkeypatch.setattr(files, "BLOCK_BYTES", 1 << 14)
+    monkeypatch.setattr(memory, "_USUAL_FIXED", 0)
+    monkeypatch.setattr(memory, "_USUAL_PER_TOKEN", 1000)
+    with pytest.raises(senta.ResourceError, match=r"^Reading.*about 101 MB"):
+        senta.extract(file("a.tok", "abc " * 100_000), memory=50_000)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")

@@ -1,9 +1,11 @@
 """Units as a sequence and in each table format."""
 
 import csv
+import errno
 import gzip
 import io
 import json
+import tempfile
 
 import pytest
 from support import optional, split, tagged, written
@@ -104,3 +106,14 @@ def test_the_columns_of_other_measures_and_of_verbs():
     assert written(verbs).endswith(b"\ttrue\t0 1 2 3\n")
     row = json.loads(written(verbs, "jsonl"))
     assert (row["words"], row["known"], row["distances"]) == (["go", "up"], True, [0, 1, 2, 3])
+
+
+def test_a_failed_spreadsheet_leaves_no_drafts(tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(optional("xlsxwriter.packager").Packager, "_write_app_file", full)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with pytest.raises(OSError, match=r"No space left.*a\.xlsx"):
+        senta.extract([["dry", "dock"]] * 2).write(tmp_path / "a.xlsx")
+    assert not list(tmp_path.iterdir())

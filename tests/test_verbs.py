@@ -314,6 +314,11 @@ def test_a_written_list_reads_back_as_a_lexicon(tmp_path, method):
     assert units.unused() == []
 
 
+def test_a_lexicon_with_rows_that_are_not_known_is_questioned(file, caplog):
+    assert len(lists.read_lexicon(file("a.csv", "phrase,known\na b,true\nc d,false"), None)) == 2
+    assert "known says false" in caplog.text
+
+
 def test_a_corpus_without_lemmas_is_refused(file):
     with pytest.raises(senta.InputError, match="need lemmas"):
         senta.extract_verbs(file("a.vert", "gave\tVERB\tgive\n"), columns="word,upos,lema")

@@ -37,6 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin on our cores.
+    logging.getLogger("distributed.client").disabled = True  # It logs a lost cluster's tracebacks.
     gc.set_threshold(100_000)  # Few objects are made after the imports, and those all live on.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

@@ -69,7 +69,7 @@ def annotate(options: Options) -> str:
     units = senta.load(saved)
     destination = sys.stdout.buffer if path == "-" else path
     units.write_annotated(_source(options), destination, **options)
-    return f"annotated with {len(units):,} units"
+    return f"annotated with {len(units):,} unit" + "s" * (len(units) != 1)
 
 
 COMMANDS = {command.__name__: command for command in (extract, verbs, index, explain, annotate)}

@@ -85,6 +85,10 @@ def format_by_name(name: str, source: str) -> str | None:
     return _BY_EXTENSION.get(next((e for e in reversed(found) if e != ".txt"), ""))
 
 
+def has_columns(name: str) -> bool:
+    return any(_BY_EXTENSION.get(found) in ("conllu", "vertical") for found in extensions(name))
+
+
 def layout_of(head: Block, format: str | None, columns: str | None) -> Layout:
     """The layout of the file that starts with this block. With no format, it should be prose."""
     data = head.data[:HEAD_BYTES]

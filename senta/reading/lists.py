@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -72,8 +73,13 @@ def read_stopwords(source: ListSource, encoding: str | None) -> str:
 
 def read_lexicon(source: ListSource, encoding: str | None) -> list[tuple[str, bool]]:
     """Each entry, and whether it is accepted."""
-    entries = []
-    for row in read_rows(source, "lexicon", encoding):
+    entries, rows = [], read_rows(source, "lexicon", encoding)
+    if {"true", "false"} <= {row.named.get("known", "").lower() for row in rows}:
+        logging.getLogger("senta").warning(
+            "Every row of a lexicon is an entry, also where its column known says false. Delete "
+            "the rows that you have not accepted, or mark them rejected."
+        )
+    for row in rows:
         if (value := row.named.get("rejected", "").lower()) not in _YES + _NO:
             raise InputError(f"{row.where}: rejected must be true or false, not {value[:40]!r}.")
         cells = map(str.lower, [*row.after, *row.named.values()])

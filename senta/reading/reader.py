@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
@@ -15,7 +16,7 @@ from senta.reading import files
 from senta.reading.builder import Builder
 from senta.reading.formats import FORMATS, column_names
 from senta.reading.pieces import Part, Piece, SmallFile, scan
-from senta.reading.sources import is_saved, unread
+from senta.reading.sources import is_saved, likely_tokens, unread
 from senta.reading.tag import tag
 from senta.runtime import progress
 from senta.runtime.resources import Resources
@@ -45,6 +46,7 @@ def read(
             corpus = replace(corpus, settings=settings)
     else:
         corpus = _build(source, replace(Settings(**given), dedupe=False, tagger=None), using)
+    using.store.corpus_tokens = partial(int, len(corpus))
     if given.get("dedupe") and not corpus.settings.dedupe:
         corpus = corpus.deduplicated()
     if tags or "tagger" in given:
@@ -59,9 +61,9 @@ def read_like(
 ) -> Corpus:
     """Read as another corpus was, but for the options given. `same`: it is the very same text."""
     usual = asdict(model) if same else {"language": model.language, "lowercase": model.lowercase}
-    usual["tagger"] = model.tagger if tags or same else None
     given = {name: value for name, value in options.items() if value is not None}
-    return read(source, cast(ReadOptions, usual | given), using, tags)
+    corpus = read(source, cast(ReadOptions, usual | {"tagger": None} | given), using, tags=False)
+    return tag(corpus, model.tagger, using, None) if tags or (same and model.tagger) else corpus
 
 
 def _checked(options: ReadOptions) -> dict[str, Any]:
@@ -94,6 +96,7 @@ def _checked(options: ReadOptions) -> dict[str, Any]:
 
 def _build(source: Any, settings: Settings, using: Resources) -> Corpus:
     builder = Builder(settings)
+    using.store.corpus_tokens = lambda: max(len(builder), likely_tokens(source))
     for pieces in in_order(using.runner, _scans(source, settings, using)):
         for piece in pieces:
             builder.add(piece)

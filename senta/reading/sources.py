@@ -15,7 +15,7 @@ from senta.corpus.corpus import Corpus, Settings
 from senta.errors import InputError, ParameterError
 from senta.reading import files
 from senta.reading.files import Block, files_in, with_line_feeds
-from senta.reading.formats import Layout, format_by_name, layout_of
+from senta.reading.formats import Layout, format_by_name, has_columns, layout_of
 from senta.reading.pieces import Items, Part, Piece, SmallFile, parts_of
 from senta.tagging.spacy_pipeline import doc_sentences, is_doc
 
@@ -52,6 +52,16 @@ def paths_in(source: Any) -> list[str | os.PathLike[str]]:
     if isinstance(source, list):
         return [item for item in source if isinstance(item, os.PathLike)]
     return [source] if isinstance(source, str | os.PathLike) else []
+
+
+def likely_tokens(source: Any) -> int:
+    """A generous guess from the sizes of the files, for advice on memory."""
+    paths = [Path(path) for path in paths_in(source) if os.path.exists(path)]
+    total = 0
+    for file in chain.from_iterable(files_in(p) if p.is_dir() else [p] for p in paths):
+        size = file.stat().st_size * (4 if file.suffix.lower() in files.COMPRESSION else 1)
+        total += size // (20 if has_columns(file.name) else 4)
+    return total
 
 
 def unread(source: Any, settings: Settings) -> Iterator[Unread]:

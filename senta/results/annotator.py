@@ -99,9 +99,7 @@ class Annotator:
         words = {word: n for n, word in enumerate(Lines(finder.vocabulary[0].lines()).tolist())}
 
         def look_up(token: str) -> int:
-            if sum(map(str.isalpha, token.split())) > 3:
-                raise ParameterError(f"{token[:40]!r} is no token. {_HOW_TO_PASS_TEXT}")
-            return words.get(normalise(token, lowercase), 0)
+            return words.get(normalise(_checked_token(token), lowercase), 0)
 
         return Joiner(finder.matcher, look_up)
 
@@ -109,8 +107,12 @@ class Annotator:
         """One result for each sentence, and for each empty line or list of tokenised input."""
         if isinstance(source, str) and source != "-" and not os.path.exists(source):
             raise ParameterError(f"{source[:200]}: no such file or folder. {_HOW_TO_PASS_TEXT}")
+        if hasattr(source, "to_list") and any(isinstance(r, _SEQUENCES) for r in source.to_list()):
+            source = [row if isinstance(row, _SEQUENCES) else [] for row in source.to_list()]
         if _holds(source, str):
-            return list(self.annotate([source], style, delimiter, options)[0])
+            return list(
+                self.annotate([[*map(_checked_token, source)]], style, delimiter, options)[0]
+            )
         if _holds(source, _SEQUENCES):
             if style == "joined" and not (options or self.needs_tags):
                 return [self.joiner.join(tokens, delimiter) for tokens in source]
@@ -122,6 +124,8 @@ class Annotator:
             return list(self.spans(corpus, using))
 
     def joined(self, corpus: Corpus, delimiter: str, using: Resources) -> Iterator[list[str]]:
+        if "\t" in delimiter or "\n" in delimiter:
+            raise ParameterError("delimiter must hold no tab or line break for this source")
         for lines in rendered(corpus, self.contiguous, using, lambda s: s.joined(b"\t", delimiter)):
             yield from (line.split("\t") if line else [] for line in Lines(lines).tolist())
 
@@ -154,6 +158,12 @@ def rendered(
 
     runs = sentence_runs(corpus.line_starts, len(corpus) // _TOKENS_AT_A_TIME + 1)
     return in_order(using.threads, (using.threads.submit(work, starts) for starts in runs))
+
+
+def _checked_token(token: str) -> str:
+    if sum(map(str.isalpha, token.split())) > 3:
+        raise ParameterError(f"{token[:40]!r} is no token. {_HOW_TO_PASS_TEXT}")
+    return token
 
 
 def _holds(source: Any, kind: type | tuple[type, ...]) -> bool:

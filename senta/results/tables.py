@@ -2,9 +2,12 @@
 
 import codecs
 import html
+import io
 import re
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from itertools import chain, starmap
 from typing import IO, Any
 
 import numpy as np
@@ -82,17 +85,28 @@ def write_xlsx(found: Found, file: IO[bytes]) -> None:
             "Pass top (--top), or write TSV."
         )
     xlsxwriter = require("xlsxwriter", "xlsx", "Writing xlsx")
-    table = {name: np.asarray(values, object).tolist() for name, values in columns(found).items()}
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
-        sheet = book.add_worksheet("units")
-        sheet.write_row(0, 0, table, book.add_format({"bold": True}))
-        sheet.set_column(0, 0, 40)
-        sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, len(found.rows), len(table) - 1)
-        by_type = {str: sheet.write_string, bool: sheet.write_boolean}
-        for row, cells in enumerate(zip(*table.values(), strict=True), 1):
-            for column, cell in enumerate(cells):
-                by_type.get(type(cell), sheet.write_number)(row, column, cell)
+    packed = io.BytesIO()  # The library cleans up after neither its drafts nor a failed archive.
+    with tempfile.TemporaryDirectory() as drafts:
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": drafts})
+        _fill_sheet(found, book.add_worksheet("units"), book.add_format({"bold": True}))
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+    file.write(packed.getbuffer())
+
+
+def _fill_sheet(found: Found, sheet: Any, bold: Any) -> None:
+    sheet.write_row(0, 0, ["phrase", *found.names], bold)
+    sheet.set_column(0, 0, 40)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(found.rows), len(found.names))
+    by_type = {str: sheet.write_string, bool: sheet.write_boolean}
+    tables = (columns(part).values() for part in _in_parts(found))
+    lists = ((np.asarray(values, object).tolist() for values in table) for table in tables)
+    for row, cells in enumerate(chain.from_iterable(starmap(zip, lists)), 1):
+        for column, cell in enumerate(cells):
+            by_type.get(type(cell), sheet.write_number)(row, column, cell)
 
 
 WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl, "xlsx": write_xlsx}
@@ -156,9 +170,12 @@ def _bits_as_text(bits: Array, brackets: str, comma: str = " ") -> Lines:
     return Lines(as_lines(texts)).take(np.searchsorted(distinct, bits))
 
 
-def _write_rows(found: Found, file: IO[bytes], lines: Callable[[Found], bytes]) -> None:
+def _in_parts(found: Found) -> Iterator[Found]:
     firsts = range(0, len(found.rows), _ROWS_AT_A_TIME)
-    parts = (found.take(slice(first, first + _ROWS_AT_A_TIME)) for first in firsts)
+    return (found.take(slice(first, first + _ROWS_AT_A_TIME)) for first in firsts)
+
+
+def _write_rows(found: Found, file: IO[bytes], lines: Callable[[Found], bytes]) -> None:
     with closing(Threads(min(usable_cpus(), 4))) as threads:
-        for data in in_order(threads, (threads.submit(lines, part) for part in parts)):
+        for data in in_order(threads, (threads.submit(lines, part) for part in _in_parts(found))):
             file.write(data)

@@ -4,7 +4,7 @@ import os
 import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from typing import Any, TypeVar
 
@@ -34,13 +34,18 @@ class Cluster:
     def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         key = f"{function.__name__}-{os.urandom(16).hex()}"
         rank = next(self._ranks)  # Earlier tasks first, as on threads.
+        if self._client.status != "running":
+            raise _lost("the scheduler is gone")
         future: Future[T] = self._client.submit(function, *arguments, key=key, priority=rank)
         self._alive.add(future)
         return future
 
     def share(self, value: Any) -> Any:
         """Once to each worker, since a corpus is too large for the task graph."""
-        return self._client.scatter([value], broadcast=True, hash=False)[0]
+        try:
+            return self._client.scatter([value], broadcast=True, hash=False)[0]
+        except (OSError, RuntimeError, CancelledError) as error:
+            raise _lost(error) from None
 
     def result(self, future: Future[T]) -> T:
         try:
@@ -53,8 +58,17 @@ class Cluster:
             raise SharedValueLostError(f"The Dask cluster lost the work: {error}") from None
 
     def close(self) -> None:
-        if unfinished := [future for future in self._alive if not future.done()]:
-            self._client.cancel(unfinished)
+        unfinished = [future for future in self._alive if not future.done()]
+        if unfinished and self._client.status == "running":
+            with suppress(OSError):
+                self._client.cancel(unfinished)
+
+
+def _lost(cause: object) -> ResourceError:
+    return ResourceError(
+        f"The Dask cluster was lost ({cause}). Check that its scheduler and workers are running, "
+        "and start again."
+    )
 
 
 @contextmanager

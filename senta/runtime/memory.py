@@ -7,7 +7,7 @@ import re
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,6 +22,7 @@ from senta.runtime.limits import resident_memory, usable_memory
 
 _SPILL_FILE_BYTES = 1 << 29  # Files are shared, to stay within the limit on open files.
 _TRUSTED = 0.85  # Of the free budget. The rest is for the allocator and for small objects.
+_USUAL_FIXED, _USUAL_PER_TOKEN = 300_000_000, 16  # Bytes that suffice at the default min_count.
 
 
 def parse_size(size: int | str) -> int:
@@ -82,11 +83,13 @@ class Store:
         if not self.folder.is_dir():
             raise ParameterError(f"work_dir must be an existing folder, not {str(folder)!r}")
         self.spilled = 0
+        self.corpus_tokens: Callable[[], int] = lambda: 0  # Asked only for advice in an error.
         self._base = self._held = self._reserved = 0
         self._closed = False
         self._spill: _SpillFile | None = None
         self._changed = threading.Condition()
         self.measure()
+        self._at_start = self._base
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A Dask worker gets no limit here, since it spills by its own."""
@@ -108,11 +111,13 @@ class Store:
 
     def _check(self, size: int, purpose: str) -> None:
         if size > self.room - self._held:
-            needed = self._base + 1.5 * size / _TRUSTED
+            # Later steps may need more than this one, and the advice should serve them too.
+            usual = self._at_start + _USUAL_FIXED + _USUAL_PER_TOKEN * self.corpus_tokens()
+            needed = max(self._base + 1.5 * size / _TRUSTED, usual)
             raise ResourceError(
-                f"{purpose} needs a memory budget of about {needed / 1e6 + 1:,.0f} MB, but it is "
-                f"{self.budget / 1e6:,.0f} MB. Raise memory (--memory) or min_count, "
-                "or use a smaller corpus."
+                f"{purpose} does not fit in {self.budget / 1e6:,.0f} MB. This run needs a memory "
+                f"budget of about {needed / 1e6 + 1:,.0f} MB. Raise memory (--memory), or use a "
+                "smaller corpus. A higher min_count makes the search and the list smaller."
             )
 
     @contextmanager

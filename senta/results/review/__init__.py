@@ -19,7 +19,11 @@ _EXAMPLES = 3
 
 
 def write_review(found: Found, evidence: Evidence | None, summary: str, file: IO[bytes]) -> None:
-    shown = found.take(slice(MAX_ROWS)).compact()
+    wanted = np.arange(len(found.rows)) < MAX_ROWS
+    if found.lexicon is not None:  # So that each export holds the decisions of earlier ones.
+        wanted |= found.rows["known"] | found.rows["rejected"]
+    ranks = np.flatnonzero(wanted)
+    shown = found.take(ranks).compact()
     rows, phrases = shown.rows, shown.phrases()
     examples = evidence.examples_of(shown, _EXAMPLES) if evidence else [[]] * len(rows)
     verbs, status = None, np.zeros(len(rows), np.uint8)
@@ -29,7 +33,9 @@ def write_review(found: Found, evidence: Evidence | None, summary: str, file: IO
     data = {
         "id": hashlib.sha256(phrases.data).hexdigest()[:16],  # Keeps pages' decisions apart.
         "summary": summary,
-        "total": len(found.rows),
+        "cut": MAX_ROWS if len(rows) < len(found.rows) else None,
+        "language": found.reading.language,
+        "ranks": (ranks + 1).tolist(),
         "phrases": phrases.tolist(),
         "verbs": verbs,
         "status": status.tolist(),  # 0 new, 1 known, 2 rejected in the lexicon.

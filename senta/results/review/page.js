@@ -14,6 +14,8 @@ const decisions = new Map(); // Row to "accepted" or "rejected".
 let listed = []; // The rows that pass the filters, in order.
 let current = 0; // An index into `listed`.
 let verb = null;
+let rowBeforeVerb; // Where the verb's view was opened.
+let lastDecided;
 
 // Each decision has a key of its own, so that two tabs cannot overwrite each other's.
 function withStorage(action) {
@@ -44,7 +46,7 @@ function passes(row, show) {
 }
 
 function comparison(key) {
-  const alphabet = new Intl.Collator();
+  const alphabet = new Intl.Collator(data.language ?? undefined);
   if (key === "rank") return (a, b) => a - b;
   if (key === "phrase") return (a, b) => alphabet.compare(data.phrases[a], data.phrases[b]);
   if (key === "verb") return (a, b) => alphabet.compare(data.verbs[a], data.verbs[b]);
@@ -78,7 +80,7 @@ function drawRow(index) {
   const row = listed[index];
   const item = byId("row").content.firstElementChild.cloneNode(true);
   const part = (name) => item.querySelector(`.${name}`);
-  part("rank").textContent = number(row + 1);
+  part("rank").textContent = number(data.ranks[row]);
   part("phrase").textContent = data.phrases[row];
   part("figures").textContent =
     `count ${number(data.count[row])} · documents ${number(data.documents[row])}` +
@@ -121,6 +123,7 @@ function select(index) {
   document.querySelector(".current")?.classList.remove("current");
   const item = byId("rows").children[current];
   item?.classList.add("current");
+  document.documentElement.style.scrollPaddingTop = `${byId("header").offsetHeight}px`;
   item?.scrollIntoView({ block: "nearest" });
 }
 
@@ -134,15 +137,24 @@ function decide(decision) {
   withStorage((storage) => (decision ? storage.setItem(key, decision) : storage.removeItem(key)));
   showStatus(byId("rows").children[current], row);
   showTally();
-  if (decision) select(current + 1);
+  if (!decision) return;
+  lastDecided = row;
+  select(current + 1);
+}
+
+function undecide() {
+  if (!decisions.has(listed[current]) && listed[current - 1] === lastDecided) select(current - 1);
+  decide(null);
 }
 
 function toggleVerb() {
   if (!data.verbs) return;
-  const row = listed[current];
-  verb = verb === null && row !== undefined ? data.verbs[row] : null;
+  if (verb === null) rowBeforeVerb = listed[current];
+  verb = verb === null ? (data.verbs[rowBeforeVerb] ?? null) : null;
   refresh();
-  select(listed.indexOf(row));
+  // The filter may hide that row by now, and then the next one takes its place.
+  const compare = comparison(byId("sort").value);
+  select(listed.filter((row) => (compare(row, rowBeforeVerb) || row - rowBeforeVerb) < 0).length);
 }
 
 // The same guard and quoting as senta's TSV, which its lexicon reader undoes.
@@ -164,7 +176,7 @@ function exportLexicon() {
 const KEYS = {
   a: () => decide("accepted"),
   r: () => decide("rejected"),
-  u: () => decide(null),
+  u: undecide,
   j: () => select(current + 1),
   k: () => select(current - 1),
   arrowdown: () => select(current + 1),
@@ -204,7 +216,7 @@ if (!data.verbs) {
   byId("verb-key").hidden = true;
   byId("sort").querySelector("[value=verb]").remove();
 }
-const cut = data.total > everyRow.length ? ` This page has the first ${number(everyRow.length)}.` : "";
+const cut = data.cut ? ` This page has the first ${number(data.cut)}.` : "";
 byId("summary").textContent = `${data.summary}.${cut}`;
 loadDecisions();
 refresh();
