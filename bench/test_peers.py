@@ -85,8 +85,12 @@ def test_slice__colibri(timed, head):
     assert timed(peers.colibri_count, head, rounds=1) > 1000
 
 
-def test_raw_text__senta(timed):
+def test_raw_text__senta_english(timed):
     assert len(timed(senta.read, DATA / "en_novels/a", threads=2)) > 1e7
+
+
+def test_raw_text__senta_estonian(timed):
+    assert len(timed(senta.read, plain("et_fiction.txt"), threads=2)) > 1e6
 
 
 def test_treebank__senta_read_conllu(timed, treebank):

@@ -5,6 +5,7 @@ import html
 import io
 import re
 import tempfile
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import chain, starmap
@@ -92,7 +93,9 @@ def write_xlsx(found: Found, file: IO[bytes]) -> None:
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None
+            cause: OSError = error.args[0]
+            traceback.clear_frames(cause.__traceback__)  # Closes the archive before its buffer.
+            raise cause from None
     file.write(packed.getbuffer())
 
 
