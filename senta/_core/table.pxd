@@ -13,7 +13,7 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from senta._core.grams cimport REGIONS, region_of
-from senta._core.types cimport GOLDEN, count_t, equal_lanes, lowest_bit, mix, prefetch, word_t
+from senta._core.types cimport GOLDEN, count_t, lanes_holding, lowest_bit, mix, prefetch, word_t
 
 cdef struct Bucket:
     uint32_t tags[4]  # 0 in a free slot.
@@ -74,9 +74,7 @@ cdef inline int64_t insert(Table* table, Place place, count_t count, double scor
 
 cdef inline uint32_t _lanes_with(const Bucket* pair, uint32_t tag) noexcept nogil:
     """Two buckets at a time, since a search seldom needs more and its branch then predicts."""
-    cdef uint32_t wanted[4]
-    wanted[0] = wanted[1] = wanted[2] = wanted[3] = tag
-    return equal_lanes(pair[0].tags, wanted) | equal_lanes(pair[1].tags, wanted) << 4
+    return lanes_holding(pair[0].tags, tag) | lanes_holding(pair[1].tags, tag) << 4
 
 
 cdef inline uint32_t _next(const Table* table, uint32_t bucket) noexcept nogil:

@@ -47,9 +47,16 @@ cdef extern from * nogil:
         __m128i x = _mm_loadu_si128((const __m128i *)a), y = _mm_loadu_si128((const __m128i *)b);
         return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(x, y)));
     }
+    static inline uint32_t senta_lanes_holding(const uint32_t *a, uint32_t b) {
+        __m128i x = _mm_loadu_si128((const __m128i *)a), y = _mm_set1_epi32((int)b);
+        return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(x, y)));
+    }
     #else
     static inline uint32_t senta_equal_lanes(const uint32_t *a, const uint32_t *b) {
         return (a[0] == b[0]) | (a[1] == b[1]) << 1 | (a[2] == b[2]) << 2 | (a[3] == b[3]) << 3;
+    }
+    static inline uint32_t senta_lanes_holding(const uint32_t *a, uint32_t b) {
+        return (a[0] == b) | (a[1] == b) << 1 | (a[2] == b) << 2 | (a[3] == b) << 3;
     }
     #endif
     #define SENTA_TOP_BIT 0x80000000u
@@ -59,8 +66,9 @@ cdef extern from * nogil:
     int lowest_bit "senta_lowest_bit" (uint64_t)  # Both are undefined for 0.
     int highest_bit "senta_highest_bit" (uint32_t)
     void prefetch "senta_prefetch" (const void*)
-    # Bit k, for k below 4, says whether the two arrays agree at k.
+    # Bit k, for k below 4, says whether the two arrays agree at k, or the one holds the value.
     uint32_t equal_lanes "senta_equal_lanes" (const uint32_t*, const uint32_t*)
+    uint32_t lanes_holding "senta_lanes_holding" (const uint32_t*, uint32_t)
     const uint32_t TOP_BIT "SENTA_TOP_BIT"
     const uint64_t GOLDEN "SENTA_GOLDEN"
 
