@@ -49,7 +49,8 @@ class Ranking:
 
     def score(self, shape: int, ranks: Ids, probability: Floats, spread: Array) -> Floats:
         """Of units of one shape. `spread` counts the slices of the corpus that hold each."""
-        size, columns = shape.bit_count(), ranks.T.astype(np.intp) - 1
+        # In C order, the reductions run along the units and not along each one's few words.
+        size, columns = shape.bit_count(), ranks.T.astype(np.intp, order="C") - 1
         pmi = (np.log2(probability) - self.log_probability[columns].sum(0)) / (size - 1)
         scores: Floats = np.log2(spread + 1.0) * np.logaddexp2(0, pmi)
         scores *= self.as_first[columns[0]] * self.as_last[columns[-1]]
