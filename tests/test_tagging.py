@@ -9,6 +9,7 @@ from support import counts, optional, sentences, tagged, written
 
 import senta
 from senta.reading import tag
+from senta.tagging import vabamorf
 
 
 @pytest.fixture
@@ -42,6 +43,25 @@ def test_decomposed_letters_and_soft_hyphens_are_analysed_right(estonian):
     units = estonian(unicodedata.normalize("NFD", "Ta pööras ümber. Ta pöö\u00adrab ümber."))
     assert counts(units) == {"ümber pöörama": 2}
     assert any("\u00ad" in example.text for example in units.examples("ümber pöörama"))
+
+
+def test_the_analyses_are_those_of_the_public_method():
+    words = [
+        "Mari",
+        "ei",
+        "olnud",
+        "Tartus",
+        "ise_loomustanud",
+        "C++",
+        "raudteejaama",
+        "blorkse",
+        "tuld",
+        ".",
+    ]
+    public = optional("estnltk.vabamorf.morf").Vabamorf.instance().analyze(words)
+    assert [[reading[:2] for reading in readings] for readings in vabamorf.analyse(words)] == [
+        [(a["partofspeech"], a["lemma"]) for a in token["analysis"]] for token in public
+    ]
 
 
 def test_workers_agree_after_the_parent_has_tagged(estonian, monkeypatch):

@@ -5,10 +5,13 @@ raw text and that corpus's vertical files share one conversion.
 """
 
 import re
+from functools import lru_cache
+from types import ModuleType
 
 from senta.corpus.strings import normalise
 from senta.errors import require
 
+Reading = tuple[str, str, str]  # The part of speech, the lemma and the label.
 _UPOS = {
     "A": "ADJ", "C": "ADJ", "G": "ADJ", "O": "ADJ", "U": "ADJ", "D": "ADV", "X": "ADV",
     "H": "PROPN", "I": "INTJ", "J": "CCONJ", "K": "ADP", "N": "NUM", "P": "PRON", "S": "NOUN",
@@ -35,24 +38,44 @@ _TAG = re.compile(r"([A-Z])(?:\.(.*))?")
 
 
 def tag(tokens: list[tuple[str, bool]]) -> list[str]:
-    # `instance` makes an analyser for each process. It must never be carried across a fork.
-    morphology = require("estnltk.vabamorf.morf", "et", "Tagging Estonian")
     # Decomposed letters and soft hyphens would be misanalysed without a warning.
     words = normalise("\n".join(form for form, _ in tokens), lowercase=False).split("\n")
-    analysed = morphology.Vabamorf.instance().analyze([word[:200] or "_" for word in words])
+    analysed = analyse([word[:200] or "_" for word in words])
     types, expects_participle = [], False
-    for (form, glued), token in zip(tokens, analysed, strict=True):
-        # The analyses are in no order. A participle is a verb after olema or ei, else an adjective.
-        reading = min(
-            token["analysis"],
-            key=lambda analysis: (analysis["partofspeech"] == "V") != expects_participle,
-            default={"partofspeech": "Y", "lemma": "", "form": ""},
+    for (form, glued), readings in zip(tokens, analysed, strict=True):
+        # The readings are in no order. A participle is a verb after olema or ei, else an adjective.
+        part, lemma, label = min(
+            readings, key=lambda r: (r[0] == "V") != expects_participle, default=("Y", "", "Y")
         )
-        part, lemma = reading["partofspeech"], reading["lemma"]
         expects_participle = part != "Z" and (expects_participle or lemma in ("olema", "ei"))
-        label = ".".join([part, *reading["form"].split()])
         types.append(f"{form}\t{'+' * glued}\t{lemma}\t{label}")
     return types
+
+
+def analyse(words: list[str]) -> list[list[Reading]]:
+    """What `Vabamorf.analyze` finds with its defaults, which a test confirms.
+
+    That method spends a sixth of its time on fields that are not needed here, so this calls the
+    analyser beneath it.
+    """
+    morphology = _morphology()
+    # `instance` makes an analyser for each process. It must never be carried across a fork.
+    analyser = morphology.Vabamorf.instance()._morf
+    disambiguate = guess = phonetic = proper_names = True
+    found = analyser.analyze(
+        morphology.vm.StringVector(words), disambiguate, guess, phonetic, proper_names, False
+    )
+    return [[_reading(a.root, a.partofspeech, a.form) for a in analyses] for _, analyses in found]
+
+
+@lru_cache(1 << 17)
+def _reading(root: str, part: str, form: str) -> Reading:
+    lemma = _morphology().get_lemma(_morphology().get_group_tokens(root), part)
+    return part, lemma, ".".join([part, *form.split()])
+
+
+def _morphology() -> ModuleType:
+    return require("estnltk.vabamorf.morf", "et", "Tagging Estonian")
 
 
 def universal(label: str) -> tuple[str, str] | None:
