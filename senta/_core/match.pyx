@@ -297,7 +297,7 @@ cdef class Joiner:
 
     def join(self, sentence, str delimiter not None):
         cdef list tokens = list(sentence)
-        cdef Py_ssize_t i, start, stop = 0, n = len(tokens)
+        cdef Py_ssize_t i, start, stop = 0, kept = 0, n = len(tokens)
         cdef _Matches matches = _Matches.__new__(_Matches)
         cdef word_t* words = <word_t*>resized(NULL, (n + 1) * sizeof(word_t))
         try:
@@ -306,16 +306,16 @@ cdef class Joiner:
             self.matcher.sentence(words, 0, n, False, matches)
         finally:
             free(words)
-        cdef list joined = []
-        for i in range(matches.size):
+        for i in range(matches.size):  # In place: what was before `stop` is now before `kept`.
             start = matches.items[i].start
             for stop in range(stop, start):
-                joined.append(tokens[stop])
+                tokens[kept] = tokens[stop]
+                kept += 1
             stop = start + lowest_bit(~<uint64_t>matches.items[i].members)
-            joined.append(delimiter.join(tokens[start:stop]))
-        for i in range(stop, n):
-            joined.append(tokens[i])
-        return joined
+            tokens[kept] = delimiter.join(tokens[start:stop])
+            kept += 1
+        del tokens[kept:stop]
+        return tokens
 
     cdef inline int64_t word(self, token) except -1:
         cdef Py_ssize_t length
@@ -323,8 +323,9 @@ cdef class Joiner:
             raise TypeError(f"a token must be a string, not {token!r}")
         cdef const uint8_t* data = <const uint8_t*>PyUnicode_AsUTF8AndSize(token, &length)
         cdef int64_t number = self.spellings.number(data, length, data + length)
-        if number >= 0:
-            return self.words[number]
+        return self.words[number] if number >= 0 else self.learn(token, data, length)
+
+    cdef int64_t learn(self, token, const uint8_t* data, Py_ssize_t length) except -1:
         # Other threads may run during these calls, so the spelling is entered only after them.
         cdef word_t word = self.look_up(token)
         cdef word_t[::1] larger
