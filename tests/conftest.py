@@ -57,5 +57,5 @@ def client():
         scheduler_kwargs={"dashboard": False},
         silence_logs=logging.CRITICAL,
     )
-    with cluster, distributed.Client(cluster) as connected:
+    with cluster, distributed.Client(cluster, set_as_default=False) as connected:
         yield connected

@@ -57,17 +57,25 @@ def test_index_tags_on_the_cluster(client, file, tmp_path, monkeypatch):
     assert "tag_batch" in task_names(client)
 
 
+def test_extract_from_the_command_line(client, text, tmp_path):
+    output = tmp_path / "far.tsv"
+    assert (
+        main(["extract", str(text), f"--scheduler={client.scheduler.address}", f"-o{output}"]) == 0
+    )
+    assert output.read_bytes() == written(senta.extract(text))
+
+
 def test_bad_input_is_reported_as_it_is_locally(client, file):
     with pytest.raises(senta.InputError, match=r"a\.conllu, line 1"):
         senta.read(file("a.conllu", "nonsense"), client=client)
 
 
-@pytest.mark.parametrize("victims", [1, 2])
-def test_killed_workers_change_nothing(client, text, monkeypatch, victims):
+@pytest.mark.parametrize(("victims", "when"), [(1, "counting"), (1, "electing"), (2, "electing")])
+def test_killed_workers_change_nothing(client, text, monkeypatch, victims, when):
     expected, doomed = written(senta.extract(text)), list(client.run(os.getpid).values())[:victims]
 
     def kill(stage, done, total=None):
-        while stage.startswith("counting") and done == 1 and doomed:
+        while stage == when and done == 1 and doomed:
             psutil.Process(doomed.pop()).kill()
 
     monkeypatch.setattr(progress, "report", kill)

@@ -88,10 +88,14 @@ def _elect(text: Text, search: Search, ranking: Ranking | None, using: Resources
     ranges = word_ranges(
         text, min(3 * pieces // 2, 3 * runner.workers + 4), store.room // (4 * runner.workers)
     )
-    reports = list(_submit(job, shapes, batches, ranges, using))
+    counted = [runner.submit(tasks.count, job, words, store) for words in ranges]
+    reports = list(_submit(job, shapes, batches, counted, using))
+    while counted:  # Dropped as they finish, so that scoring can free their arrays.
+        progress.report("counting", len(ranges) - len(counted), len(ranges))
+        counted.pop(0).exception()  # Waits without fetching. An error also reaches the reports.
     rows: list[Stored] = []
     for done, future in enumerate(reports):
-        progress.report("counting and electing", done, len(reports))
+        progress.report("electing", done, len(reports))
         rows += runner.result(future)
     return rows
 
@@ -104,13 +108,11 @@ def _batches(shapes: Plan, pieces: int) -> Iterator[list[int]]:
 
 
 def _submit(
-    job: Any, shapes: Plan, batches: list[list[int]], ranges: list[WordRange], using: Resources
+    job: Any, shapes: Plan, batches: list[list[int]], counted: list[Future[Any]], using: Resources
 ) -> Iterator[Future[list[Stored]]]:
     """Yield the reports. Nothing else is kept, so each array is freed after its last reader."""
     submit, store = using.runner.submit, using.store
-    counted = [submit(tasks.count, job, words, store) for words in ranges]
     grams = [[submit(getitem, future, b) for future in counted] for b in range(len(batches))]
-    del counted
     batch_of = {shape: b for b, batch in enumerate(batches) for shape in batch}
     needs = [
         {batch_of[sub] for shape in batch for sub in shapes.rivals(shape)} for batch in batches
