@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import asdict, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
@@ -46,7 +45,7 @@ def read(
             corpus = replace(corpus, settings=settings)
     else:
         corpus = _build(source, replace(Settings(**given), dedupe=False, tagger=None), using)
-    using.store.corpus_tokens = partial(int, len(corpus))
+    using.store.corpus_tokens = lambda: len(corpus)
     if given.get("dedupe") and not corpus.settings.dedupe:
         corpus = corpus.deduplicated()
     if tags or "tagger" in given:
