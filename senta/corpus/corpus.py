@@ -79,6 +79,11 @@ class Corpus:
         return has_alphanumeric(self.words.lines.data.decode())
 
     @cached_property
+    def is_word(self) -> Mask:
+        """`is_member` for each type."""
+        return self.is_member[self.words.of_type]
+
+    @cached_property
     def tags(self) -> Column:
         return Column.of(self.field(TAG))
 

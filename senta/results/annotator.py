@@ -107,8 +107,9 @@ class Annotator:
         """One result for each sentence, and for each empty line or list of tokenised input."""
         if isinstance(source, str) and source != "-" and not os.path.exists(source):
             raise ParameterError(f"{source[:200]}: no such file or folder. {_HOW_TO_PASS_TEXT}")
-        if hasattr(source, "to_list") and any(isinstance(r, _SEQUENCES) for r in source.to_list()):
-            source = [row if isinstance(row, _SEQUENCES) else [] for row in source.to_list()]
+        column = source.to_list() if hasattr(source, "to_list") else []
+        if any(isinstance(row, _SEQUENCES) for row in column):
+            source = [row if isinstance(row, _SEQUENCES) else [] for row in column]
         if _holds(source, str):
             return list(
                 self.annotate([[*map(_checked_token, source)]], style, delimiter, options)[0]

@@ -37,12 +37,11 @@ class Example:
 def clearest(corpus: Corpus, matches: Array, limit: int) -> Array:
     """Up to `limit` matches of each unit, by unit, the shortest and clearest sentences first."""
     sentence, first, stop, width = _extents(corpus, matches)
-    is_word = corpus.is_member[corpus.words.of_type]
     cost = (
         np.abs(stop - first - _IDEAL_TOKENS) * np.where(stop - first < _IDEAL_TOKENS, 2, 1)
         + 3 * (width - np.bitwise_count(matches["members"]))  # Members far apart.
-        + 6 * is_word[corpus.tokens[stop - 1]]  # No final punctuation: a heading or a fragment.
-        + 3 * ~is_word[corpus.tokens[first]]
+        + 6 * corpus.is_word[corpus.tokens[stop - 1]]  # Unpunctuated: a heading or a fragment.
+        + 3 * ~corpus.is_word[corpus.tokens[first]]
         + 1000 * corpus.repeats[sentence]
     )
     order = np.argsort(matches["unit"].astype(np.int64) << 32 | cost, kind="stable")

@@ -41,6 +41,8 @@ def tag(pipeline: Any, sentences: Iterable[list[tuple[str, bool]]]) -> Iterator[
 
 def _spellings(doc: Any, original: str) -> list[str]:
     """Each token as `original` has it. The pipeline saw its normalised form."""
+    if (seen := doc.text) == original:
+        return [token.text for token in doc]
     import regex
 
     origins = [  # Of each character that the pipeline saw.
@@ -48,7 +50,7 @@ def _spellings(doc: Any, original: str) -> list[str]:
         for letter in regex.finditer(r"\X\u00ad*", original)
         for k in range(1 if letter[0].isascii() else len(normalise(letter[0], lowercase=False)))
     ] + [len(original)]
-    if len(origins) != len(doc.text) + 1:  # A pipeline may rewrite its text.
+    if len(origins) != len(seen) + 1:  # A pipeline may rewrite its text.
         return [token.text for token in doc]
     return [original[origins[token.idx] : origins[token.idx + len(token)]] for token in doc]
 

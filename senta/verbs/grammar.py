@@ -90,13 +90,9 @@ class Grammar:
         return np.isin(ids, listed)
 
     @cached_property
-    def is_word(self) -> Mask:
-        return self.corpus.is_member[self.corpus.words.of_type]
-
-    @cached_property
     def is_verb(self) -> Mask:
         verbs = self.tagged("VERB", "AUX") if self.profile.aux_is_verb else self.tagged("VERB")
-        return verbs & self.is_word & ~self.among(self.lemma, self.profile.negators)
+        return verbs & self.corpus.is_word & ~self.among(self.lemma, self.profile.negators)
 
     @cached_property
     def key(self) -> Ids:
@@ -111,7 +107,7 @@ class Grammar:
     @cached_property
     def ends_clause(self) -> Mask:
         listed = self.among(self.form, self.profile.clause_words)
-        return self.tagged("PUNCT", "CCONJ", "SCONJ") | ~self.is_word | listed
+        return self.tagged("PUNCT", "CCONJ", "SCONJ") | ~self.corpus.is_word | listed
 
     def is_partner(self, tags: Iterable[str]) -> Mask:
         tags = set(tags)
