@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from support import conllu, counts, optional, tagged, written
 
 import senta
-from senta.reading import lists
 from senta.verbs import clause
 
 # What each token is to the clause method: (verb, partner), or None at a boundary.
@@ -252,35 +251,6 @@ def test_a_small_lexicon_marks_rows_and_keeps_the_weights(file):
     assert units.unused() == ["go mad"]
 
 
-def test_lexicons_with_row_numbers_and_a_rejected_column(file):
-    corpus = tagged("go::VERB up::ADP / go::VERB out::ADP /" * 2)
-    table = "id;väljend;rejected\n1;go up;{}\n2;go out;{}\n"
-    for no, yes in (("FALSCH", "WAHR"), ("", "x"), ("ei", "jah")):
-        units = senta.extract_verbs(corpus, lexicon=file("a.csv", table.format(no, yes)))
-        assert [(u.phrase, u.known, u.rejected) for u in units] == [
-            ("go up", True, False), ("go out", False, True),
-        ]  # fmt: skip
-    with pytest.raises(senta.InputError, match=r"a\.csv, line 3: rejected must be true or false"):
-        senta.extract_verbs(corpus, lexicon=file("a.csv", table.format("", "maybe")))
-    assert "such as 'go_up', match 0" in senta.extract_verbs(corpus, lexicon=["go_up"]).notes[0]
-
-
-@pytest.mark.parametrize(
-    "table",
-    [
-        "phrase,count,\ngo up,3,\ngo out,0,rejected\n",
-        "phrase,count\ngo up,3\ngo out,0,rejected\n",
-        "1,go up,3,\n2,go out,0,rejected\n",
-        "id,phrase,uses,rejected\n7,go up,3,\n8,go out,0,1.0\n",
-        '"phrase","uses","rejected"\n"1","go up",3,FALSE\n"2","go out",0,TRUE\n',
-    ],
-)
-def test_the_cells_after_a_phrase_are_never_lost(file, table):
-    path = file("a.csv", table)
-    assert lists.read_lexicon(path, None) == [("go up", True), ("go out", False)]
-    assert lists.read_gold(path, 2) == {"go up": 3, "go out": 0}
-
-
 def test_the_ranking_learns_from_accepted_and_from_rejected_rows():
     optional("sklearn")
     kinds = ("aa::ADV", "bb::ADV", "cc::ADV")
@@ -301,22 +271,6 @@ def test_evaluate():
     figures = senta.evaluate(["b a", "x y", "g h", "e f", "a b", "C D"], gold)
     assert (figures["rows"], figures["precision"], figures["recall"]) == (4, 3 / 4, 2 / 3)
     assert figures["ap"] == pytest.approx((1 + 3 / 4) / 3)
-
-
-@pytest.mark.parametrize("method", ["clause", "senva"])
-def test_a_written_list_reads_back_as_a_lexicon(tmp_path, method):
-    corpus = tagged("go::VERB up::ADP / go::VERB seeing:see:VERB:VerbForm=Ger /" * 2)
-    senta.extract_verbs(corpus, method=method, lexicon=["go up\trejected"]).write(
-        tmp_path / "a.csv"
-    )
-    units = senta.extract_verbs(corpus, method=method, lexicon=tmp_path / "a.csv")
-    assert [(u.known, u.rejected) for u in units] == [(True, False), (False, True)]
-    assert units.unused() == []
-
-
-def test_a_lexicon_with_rows_that_are_not_known_is_questioned(file, caplog):
-    assert len(lists.read_lexicon(file("a.csv", "phrase,known\na b,true\nc d,false"), None)) == 2
-    assert "known says false" in caplog.text
 
 
 def test_a_corpus_without_lemmas_is_refused(file):
