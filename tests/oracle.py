@@ -102,7 +102,23 @@ def senta(
     }
 
 
-def clause(sentences, min_count=2, max_size=3, limit=8):
+def linked_to(v, tokens):
+    """The place of each partner word that is linked to place v of a clause of (verb, partner)."""
+
+    def nearest(to, role, word):
+        places = [i for i, token in enumerate(tokens) if token[role] == word and i != to]
+        return min(places, key=lambda i: (abs(i - to), i))
+
+    verb = tokens[v][0]
+    return {
+        word: p
+        for p, (_, word) in enumerate(tokens)
+        if verb and word and 0 < abs(p - v) <= 8
+        if nearest(v, 1, word) == p and nearest(p, 0, verb) == v
+    }
+
+
+def clause(sentences, min_count=2, max_size=3):
     """Tokens are (verb, partner), either of which may be None, or None at a clause boundary.
 
     Returns the count and NE of each chosen (verb, set of partners).
@@ -113,19 +129,9 @@ def clause(sentences, min_count=2, max_size=3, limit=8):
         for token in sentence:
             clauses.append([]) if token is None else clauses[-1].append(token)
         for tokens in clauses:
-
-            def nearest(to, role, word, tokens=tokens):
-                places = [i for i, t in enumerate(tokens) if t[role] == word and i != to]
-                return min(places, key=lambda i: (abs(i - to), i))
-
             alone.update((role, token[role]) for token in tokens for role in (0, 1))
             for v, (verb, _) in enumerate(tokens):
-                linked = {
-                    word: p
-                    for p, (_, word) in enumerate(tokens)
-                    if verb and word and 0 < abs(p - v) <= limit
-                    if nearest(v, 1, word) == p and nearest(p, 0, verb) == v
-                }
+                linked = linked_to(v, tokens)
                 for size in range(1, max_size):
                     for partners in map(frozenset, combinations(linked, size)):
                         with_verb[verb, partners] += 1

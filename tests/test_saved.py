@@ -1,10 +1,10 @@
 """Saved corpora and units: round trips, damage, and the files of format version 1."""
 
-import contextlib
 import pickle
 import struct
 import subprocess
 import sys
+from itertools import accumulate
 
 import numpy as np
 import pytest
@@ -113,19 +113,64 @@ def test_a_newer_version_and_the_wrong_kind_are_named(file):
         senta.read(FIXTURES / "version1.units")
 
 
-small_arrays = st.lists(st.integers(0, 4), max_size=5).map(lambda n: np.array(n, np.uint32))
+SOUND_NUMBERS = {
+    "tokens": [0, 1, 0, 1, 2],
+    "sentence_starts": [0, 2, 4, 5],
+    "document_starts": [0, 2, 5],
+}
+SOUND_LINES = {"types": b"a\nb\nc\n", "document_names": b"d\ne\n"}
 
 
-@given(small_arrays, small_arrays, small_arrays, st.sampled_from([b"a\nb\nc\n", b"a", b"\xff\n"]))
-def test_valid_checksums_on_nonsense_never_reach_a_kernel(
-    tmp_path, tokens, starts, documents, types
-):
-    arrays = {"tokens": tokens, "sentence_starts": starts, "document_starts": documents}
-    container.save(
-        tmp_path / "a", "corpus", {}, arrays | {"types": types, "document_names": b"d\n"}
+def forged(folder, **changes):
+    """A corpus file with valid checksums, whatever its parts are."""
+    parts = SOUND_NUMBERS | SOUND_LINES | changes
+    arrays = {k: np.array(v, np.uint32) if isinstance(v, list) else v for k, v in parts.items()}
+    container.save(folder / "forged.senta", "corpus", {}, arrays)
+    return folder / "forged.senta"
+
+
+@given(st.lists(st.lists(st.integers(0, 2), min_size=1, max_size=5), min_size=2, max_size=4))
+def test_any_sound_arrays_give_the_units_of_their_text(tmp_path, numbered):
+    starts = [0, *accumulate(map(len, numbered))]
+    path = forged(
+        tmp_path,
+        tokens=[token for sentence in numbered for token in sentence],
+        sentence_starts=starts,
+        document_starts=[0, starts[1], starts[-1]],
     )
-    with contextlib.suppress(senta.InputError):
-        assert senta.extract(tmp_path / "a", min_count=1).tokens == len(tokens)
+    text = [["abc"[token] for token in sentence] for sentence in numbered]
+    assert sentences(senta.read(path)) == text
+    assert counts(senta.extract(path, min_count=1)) == counts(senta.extract(text, min_count=1))
+
+
+@pytest.mark.parametrize(
+    ("part", "value"),
+    [
+        ("tokens", [0, 1, 0, 1, 3]),
+        ("tokens", [0, 1, 0, 1]),
+        ("tokens", [0, 1, 0, 1, 2, 2]),
+        ("tokens", np.array([0, 1, 0, 1, 2], np.uint8)),
+        ("sentence_starts", []),
+        ("sentence_starts", [1, 2, 4, 5]),
+        ("sentence_starts", [0, 2, 2, 5]),
+        ("sentence_starts", [0, 2, 4, 3, 5]),
+        ("sentence_starts", [0, 2, 5, 6]),
+        ("document_starts", []),
+        ("document_starts", [2, 4, 5]),
+        ("document_starts", [0, 2, 4]),
+        ("document_starts", [0, 5, 5]),
+        ("document_starts", [0, 3, 5]),
+        ("types", b"a\nb\n"),
+        ("types", b"a\nb\nc"),
+        ("types", b"a\nb\n\xff\n"),
+        ("document_names", b"d\n"),
+        ("document_names", b"d\ne\nf\n"),
+    ],
+)
+def test_valid_checksums_on_nonsense_never_reach_a_kernel(tmp_path, part, value):
+    assert counts(senta.extract(forged(tmp_path))) == {"a b": 2}
+    with pytest.raises(senta.InputError, match=r"forged\.senta"):
+        senta.read(forged(tmp_path, **{part: value}))
 
 
 def test_a_failed_write_leaves_the_old_file(file, tmp_path):

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
+from unittest import mock
 
 import oracle
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from support import conllu, counts, optional, tagged, written
 
 import senta
-from senta.verbs import clause
+from senta.runtime import progress
 
 # What each token is to the clause method: (verb, partner), or None at a boundary.
 ROLES = {
@@ -89,13 +90,20 @@ def test_senva_equals_the_oracle(corpus, distances, max_size):
 
 
 @pytest.mark.parametrize("method", ["clause", "senva"])
-def test_threads_and_task_sizes_change_nothing(many_tasks, monkeypatch, method):
+def test_threads_and_the_number_of_tasks_change_nothing(many_tasks, method):
     rng = random.Random(0)
     tokens = [*ROLES, *(f"n{i}" for i in range(30)), *(f"v{i}::VERB" for i in range(9))]
     corpus = read([rng.choices(tokens, k=9) for _ in range(5000)])
-    expected = written(senta.extract_verbs(corpus, method=method, threads=1))
-    monkeypatch.setattr(clause, "_TASK_TOKENS", 1)
-    assert written(senta.extract_verbs(corpus, method=method, threads=5)) == expected
+
+    def output_and_tasks(threads):
+        with mock.patch.object(progress, "report") as report:
+            output = written(senta.extract_verbs(corpus, method=method, threads=threads))
+        return output, sum(call.args[0] == "counting" for call in report.call_args_list)
+
+    expected, few = output_and_tasks(threads=1)
+    output, many = output_and_tasks(threads=5)
+    assert many > few
+    assert output == expected
 
 
 @pytest.mark.parametrize("method", ["clause", "senva"])
