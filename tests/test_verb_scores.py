@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import oracle
 import pytest
-from support import conllu
+from support import conllu, optional
 
 import senta
 
@@ -254,13 +254,14 @@ def expected(corpus, definitions):
     return {unit.phrase: definitions.features(*unit.words) for unit in units}
 
 
-def log_odds(corpus, file, weights):
-    """Of each row, taken back out of its score."""
+def log_odds(corpus, file, weights, lexicon=None):
+    """Of each row that is not rejected, taken back out of its score."""
     profile = file("my.toml", f'auxiliaries = ["{AUXILIARY}"]\nweights = {weights}')
     found = {}
-    for unit in senta.extract_verbs(corpus, min_count=MIN_COUNT, profile=profile):
-        probability = unit.score / (unit.count * unit.ne) ** 0.03
-        found[unit.phrase] = math.log(probability / (1 - probability))
+    for unit in senta.extract_verbs(corpus, min_count=MIN_COUNT, profile=profile, lexicon=lexicon):
+        if not unit.rejected:
+            probability = unit.score / (unit.count * unit.ne) ** 0.03
+            found[unit.phrase] = math.log(probability / (1 - probability))
     return found
 
 
@@ -278,6 +279,39 @@ def test_the_log_odds_are_the_weighted_sum_of_the_features(corpus, expected, fil
         for phrase, features in expected.items()
     }
     assert log_odds(corpus, file, f'"{language}"') == pytest.approx(sums, abs=1e-6)
+
+
+def shared_with(entries, phrase):
+    """The features for how many other entries have a row's verb, and its least listed partner."""
+    others = [entry.split() for entry in entries if entry != phrase]
+    with_verb, *with_partners = (sum(word in other for other in others) for word in phrase.split())
+    return [value for n in (with_verb, min(with_partners)) for value in (math.log(1 + n), n > 0)]
+
+
+def test_twenty_known_rows_give_the_mean_of_refitted_and_shipped_odds(corpus, expected, file):
+    linear_model = optional("sklearn.linear_model")
+    phrases = sorted(expected)
+    marked = random.Random(0).sample(phrases, 30)
+    known, rejected = marked[:20], marked[20:]
+    shipped = log_odds(corpus, file, '"neutral"')
+    assert log_odds(corpus, file, '"neutral"', known[:19]) == pytest.approx(shipped)
+
+    def inputs(phrase):
+        """Their scales set their penalties."""
+        own = [expected[phrase][name] for name in FEATURES]
+        features = [*own, *shared_with(known, phrase), *shared_with(rejected, phrase)]
+        return [5 * shipped[phrase], *(0.55 * value for value in features)]
+
+    table = [inputs(phrase) for phrase in phrases]
+    model = linear_model.LogisticRegression(solver="newton-cholesky").fit(
+        table,
+        [phrase in known for phrase in phrases],
+        sample_weight=[5 if phrase in rejected else 1 for phrase in phrases],
+    )
+    refitted = dict(zip(phrases, model.decision_function(table), strict=True))
+    means = {p: fmean([refitted[p], shipped[p]]) for p in phrases if p not in rejected}
+    lexicon = [*known, *(f"{phrase}\trejected" for phrase in rejected)]
+    assert log_odds(corpus, file, '"neutral"', lexicon) == pytest.approx(means, abs=1e-3)
 
 
 def test_counts_documents_and_the_order_of_partners(corpus, definitions):

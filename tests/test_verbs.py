@@ -192,6 +192,24 @@ def test_a_profile_can_be_overridden(file):
     ]
 
 
+def test_a_profiles_clause_words_part_a_verb_from_its_partner(file):
+    corpus = tagged("go::VERB up::ADP which::PRON way /" * 2)
+    assert counts(senta.extract_verbs(corpus, max_size=2)) == {"go up": 2, "go way": 2}
+    profile = file("my.toml", 'clause_words = ["which"]')
+    assert counts(senta.extract_verbs(corpus, max_size=2, profile=profile)) == {"go up": 2}
+
+
+def test_a_profiles_words_also_match_with_a_capital():
+    corpus = tagged("Never::ADV give::VERB up::ADP /" * 2, language="en", lowercase=False)
+    assert counts(senta.extract_verbs(corpus)) == {"give up": 2}
+
+
+@pytest.mark.parametrize(("head", "other"), [("let", "know"), ("know", "let")])
+def test_senva_cites_the_commoner_of_two_verbs_as_the_head(head, other):
+    corpus = tagged("let::VERB know::VERB /" * 2 + f"{head}::VERB")
+    assert counts(senta.extract_verbs(corpus, method="senva")) == {f"{head} {other}": 2}
+
+
 @pytest.mark.parametrize(
     "content",
     [
@@ -259,6 +277,19 @@ def test_a_small_lexicon_marks_rows_and_keeps_the_weights(file):
     assert units.unused() == ["go mad"]
 
 
+@pytest.mark.parametrize("entry", ["go run", "run go"])
+def test_an_entrys_order_tells_apart_two_rows_with_the_same_words(entry):
+    corpus = tagged("go::VERB:VerbForm=Inf run::VERB:VerbForm=Inf /" * 2)
+    units = senta.extract_verbs(corpus, lexicon=[entry])
+    assert {u.phrase: u.known for u in units} == {"go run": False, "run go": False} | {entry: True}
+
+
+def test_an_entry_is_used_within_eight_tokens_whatever_the_clauses_and_tags():
+    text = f"go::VERB , it::PRON / go::VERB {'x ' * 7} near / go::VERB {'x ' * 8} far / apart"
+    units = senta.extract_verbs(tagged(text), lexicon=["go it", "near go", "go far", "go apart"])
+    assert units.unused() == ["go far", "go apart"]
+
+
 def test_the_ranking_learns_from_accepted_and_from_rejected_rows():
     optional("sklearn")
     kinds = ("aa::ADV", "bb::ADV", "cc::ADV")
@@ -279,6 +310,21 @@ def test_evaluate():
     figures = senta.evaluate(["b a", "x y", "g h", "e f", "a b", "C D"], gold)
     assert (figures["rows"], figures["precision"], figures["recall"]) == (4, 3 / 4, 2 / 3)
     assert figures["ap"] == pytest.approx((1 + 3 / 4) / 3)
+
+
+def test_evaluate_heeds_word_order_and_known_phrases_when_asked():
+    rows, gold = ["b a", "c d", "e f"], {"a b": 2, "c d": 2, "e f": 2}
+    assert senta.evaluate(rows, gold)["recall"] == 1
+    assert senta.evaluate(rows, gold, ordered=True)["recall"] == 2 / 3
+    figures = senta.evaluate(rows, gold, ordered=True, known=["c d"])
+    assert (figures["rows"], figures["precision"], figures["recall"]) == (2, 1 / 2, 1 / 2)
+
+
+def test_evaluate_gives_precision_at_points_of_the_list():
+    rows = [f"go w{rank}" for rank in range(1, 1201)]
+    figures = senta.evaluate(rows, {f"go w{rank}": 2 for rank in (1, 100, 101, 1000, 1001)})
+    assert (figures["p_at_100"], figures["p_at_1000"]) == (2 / 100, 4 / 1000)
+    assert figures["p_at_80_recall"] == 4 / 1000
 
 
 def test_a_corpus_without_lemmas_is_refused(file):
