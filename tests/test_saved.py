@@ -173,8 +173,9 @@ def test_valid_checksums_on_nonsense_never_reach_a_kernel(tmp_path, part, value)
         senta.read(forged(tmp_path, **{part: value}))
 
 
-def test_a_failed_write_leaves_the_old_file(file, tmp_path):
-    path = file("a.tsv", "old")
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    senta.extract(split("dry dock /" * 2)).write(path := tmp_path / "a.tsv")
+    old = path.read_bytes()
     path.chmod(0o600)
 
     def fail():
@@ -184,7 +185,7 @@ def test_a_failed_write_leaves_the_old_file(file, tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         fail()
-    assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("a.tsv", "old")]
+    assert [(p.name, p.read_bytes()) for p in tmp_path.iterdir()] == [("a.tsv", old)]
     senta.extract([]).write(path)
-    assert path.read_text().startswith("phrase")
+    assert path.read_bytes() == written(senta.extract([]))
     assert sys.platform == "win32" or path.stat().st_mode & 0o777 == 0o600
