@@ -1,5 +1,6 @@
 """The review page, in headless Chromium."""
 
+import hashlib
 import os
 import shutil
 
@@ -30,14 +31,18 @@ def browser():
 
 @pytest.fixture
 def show(browser, tmp_path):
-    """Open a list's page offline. It must raise no error, open no dialog and fetch nothing."""
+    """Open a list's page offline. It must raise no error, fetch nothing and open no dialog.
+
+    With `dialogs`, a list, they are dismissed and their types are added to it.
+    """
     context, trouble = browser.new_context(offline=True), []
 
-    def opened(units):
+    def opened(units, dialogs=trouble):
         units.write(tmp_path / "review.html")
         page = context.new_page()
-        for event in ("pageerror", "dialog", "console", "requestfailed"):
+        for event in ("pageerror", "console", "requestfailed"):
             page.on(event, lambda happening: trouble.append(happening))
+        page.on("dialog", lambda dialog: (dialogs.append(dialog.type), dialog.dismiss()))
         page.goto((tmp_path / "review.html").as_uri())
         return page
 
@@ -53,6 +58,53 @@ def verbs():
 
 def phrases(page):
     return page.locator(".phrase").all_text_contents()
+
+
+def listing(*pairs, language=None, lexicon=None):
+    """Verbs with a particle each, ranked as given."""
+    sentences = ("{}::VERB {}::ADP /".format(*pair.split()) for pair in pairs)
+    text = "".join(sentence * (9 - i) for i, sentence in enumerate(sentences))
+    return senta.extract_verbs(tagged(text), sort="count", language=language, lexicon=lexicon)
+
+
+def statuses(page):
+    return dict(zip(phrases(page), page.locator(".status").all_text_contents(), strict=True))
+
+
+def exported(page):
+    with page.expect_download() as download:
+        page.click("#export")
+    return download.value.path().read_text("utf-8")
+
+
+def unexported(page):
+    return int(page.text_content("#unexported").removesuffix(" not yet exported"))
+
+
+def choose_import(page, content):
+    with page.expect_file_chooser() as chooser:
+        page.click("#import")
+    chooser.value.set_files({"name": "lexicon.txt", "mimeType": "text/plain", "buffer": content})
+
+
+def imported(page, content):
+    """The page's answer."""
+    page.evaluate("document.getElementById('notice').hidden = true")
+    choose_import(page, content)
+    page.locator("#notice").wait_for()
+    return page.text_content("#notice")
+
+
+def fill_storage(page):
+    page.evaluate("""() => {
+        let filler = "";
+        for (let size = 1 << 23; size; size >>= 1) {
+            try {
+                localStorage.filler = filler + "x".repeat(size);
+                filler += "x".repeat(size);
+            } catch {}
+        }
+    }""")
 
 
 def test_search_sort_filter_and_partners(show, verbs):
@@ -105,15 +157,181 @@ def test_an_export_holds_earlier_decisions_beyond_the_cut(show, monkeypatch, tmp
     monkeypatch.setattr(review, "MAX_ROWS", 1)
     page = show(senta.extract_verbs(tagged(TEXT), lexicon=["go up\trejected"], top=4))
     assert page.locator(".rank").all_text_contents() == ["1", "4"]
-    with page.expect_download() as download:
-        page.click("#export")
-    assert download.value.path().read_text() == "go up\trejected\n"
+    assert exported(page) == "go up\trejected\n"
+
+
+def test_later_decisions_and_changes_of_mind_survive_a_rerun_with_the_export(show):
+    page = show(listing("give up", "take on", "go by", "put off"))
+    page.keyboard.type("ara")
+    lexicon = exported(page).splitlines()
+    page.keyboard.type("akukakkr")
+    page.close()
+    page = show(listing("set out", "put off", "go by", "take on", "give up", lexicon=lexicon))
+    assert statuses(page) == {
+        "set out": "new",
+        "put off": "accepted",
+        "go by": "new",
+        "take on": "accepted",
+        "give up": "rejected",
+    }
+
+
+def test_a_decision_overrules_the_lexicon_visibly_until_it_is_taken_back(show):
+    show(listing("give up", "take on")).keyboard.type("ra")
+    page = show(listing("give up", "take on", lexicon=["give up", "take on"]))
+    assert page.locator(".overruled").all_text_contents() == ["known in the lexicon", ""]
+    assert "1 against the lexicon" in page.text_content("#tally")
+    assert exported(page) == "give up\trejected\ntake on\n"
+    page.keyboard.press("u")
+    assert "against the lexicon" not in page.text_content("#tally")
+    assert unexported(page) == 1
+    page = show(listing("give up", lexicon=["give up\trejected"]))
+    assert statuses(page) == {"give up": "accepted"}
+
+
+def test_decisions_on_phrases_that_left_the_page_are_exported(show):
+    show(listing("give up", "take on", "go by")).keyboard.type("ar")
+    page = show(listing("go by"))
+    assert sorted(exported(page).splitlines()) == ["give up", "take on\trejected"]
+    assert "2 not on this page" in page.text_content("#tally")
+
+
+def test_a_decision_follows_its_expression_into_another_word_order(show):
+    def page_of(partners):
+        return show(senta.extract_verbs(tagged(f"put::VERB {partners} /" * 3)))
+
+    first = page_of("up::ADP with::ADP")
+    first.fill("#search", "put up with")
+    first.keyboard.type("\nr")
+    page = page_of("with::ADP up::ADP")
+    assert statuses(page)["put with up"] == "rejected"
+    assert exported(page) == "put with up\trejected\n"
+
+
+def test_languages_and_kinds_of_list_are_kept_apart(show):
+    show(listing("give up", "take on", language="en")).keyboard.type("ar")
+    for other in (
+        listing("give up", language="de"),
+        listing("gehen aus"),
+        senta.extract([["give", "up"]] * 2, language="en"),
+    ):
+        assert exported(show(other)) == ""
+
+
+@pytest.mark.parametrize(("before", "after"), [(None, "en"), ("en", None)])
+def test_a_rerun_may_name_the_language_or_stop_naming_it(show, before, after):
+    show(listing("give up", "take on", language=before)).keyboard.type("aa")
+    page = show(listing("give up", language=after))
+    assert statuses(page) == {"give up": "accepted"}
+    page.keyboard.press("r")
+    page = show(listing("give up", "take on", language=before))
+    assert statuses(page) == {"give up": "rejected", "take on": "accepted"}
+
+
+def test_tabs_with_different_lists_share_their_decisions(show):
+    first, second = show(listing("give up", "take on")), show(listing("take on", "give up"))
+    first.keyboard.press("a")
+    second.keyboard.press("r")
+    for page in (first, second):
+        page.locator("#tally", has_text="1 accepted · 1 rejected").wait_for(timeout=5000)
+        assert statuses(page) == {"give up": "accepted", "take on": "rejected"}
+
+
+def test_decisions_stored_by_row_are_taken_over_once(show):
+    units = listing("give up", "take on", "go by")
+    digest = hashlib.sha256(b"give up\ntake on\ngo by\n").hexdigest()[:16]
+    page = show(units)
+    for key in (f"senta:{digest}:0", f"senta:{digest}:1", "senta:0123456789abcdef:2"):
+        page.evaluate("key => localStorage.setItem(key, 'rejected')", key)
+    page.reload()
+    page.keyboard.press("u")
+    expected = {"give up": "new", "take on": "rejected", "go by": "new"}
+    assert statuses(show(listing("go by", "take on", "give up"))) == expected
+    assert statuses(show(units)) == expected
+
+
+def test_the_page_counts_what_the_last_export_lacks(show):
+    page = show(listing("give up", "take on", "go by"))
+    page.keyboard.type("aarku")
+    assert unexported(page) == 2
+    exported(page)
+    page.reload()
+    assert unexported(page) == 0
+    for keys, expected in (("r", 1), ("u", 1), ("ka", 0)):
+        page.keyboard.type(keys)
+        assert unexported(page) == expected
+
+
+def test_a_full_store_and_another_page_lose_nothing(show):
+    other, page = show(listing("go by")), show(listing("give up", "take on"))
+    other.keyboard.press("a")
+    fill_storage(page)
+    page.keyboard.type("ar")
+    other.keyboard.press("r")  # Fits, since it takes no more room.
+    page.locator("#tally", has_text="1 accepted · 2 rejected").wait_for(timeout=5000)
+    assert statuses(page) == {"give up": "accepted", "take on": "rejected"}
+    assert page.is_visible("#warning")
+    other.evaluate("localStorage.clear()")
+    page.locator("#warning").wait_for(state="hidden")
+    page.reload()
+    assert statuses(page) == {"give up": "accepted", "take on": "rejected"}
+
+
+@pytest.mark.parametrize("storage", ["full", "forbidden"])
+def test_closing_asks_while_a_decision_is_neither_stored_nor_exported(show, storage):
+    dialogs = []
+    page = show(listing("give up"), dialogs)
+    if storage == "full":
+        fill_storage(page)
+    else:
+        page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw 1 }})")
+        page.reload()
+    page.click(".accept")
+    with page.expect_event("dialog", timeout=5000):
+        page.close(run_before_unload=True)
+    assert exported(page) == "give up\n"
+    page.reload()
+    assert dialogs == ["beforeunload"]
+
+
+def test_an_import_restores_an_export(show, verbs):
+    page = show(verbs)
+    content = '"a ""b"", c"\trejected\nüle õla\n'
+    imported(page, f"\ufeff{content}\ngive up\n".replace("\n", "\r\n").encode())
+    page.keyboard.type("jra")
+    before, export = statuses(page), exported(page)
+    assert export.startswith(content)
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    assert statuses(page) != before
+    imported(page, export.encode())
+    page.reload()
+    assert (statuses(page), unexported(page)) == (before, 0)
+    assert sorted(exported(page).splitlines()) == sorted(export.splitlines())
+
+
+def test_an_import_replaces_only_decisions_that_an_export_holds(show):
+    page = show(listing("give up", "take on"))
+    page.keyboard.press("a")
+    exported(page)
+    page.keyboard.press("a")
+    assert imported(page, b"give up\trejected\ntake on\trejected\n").endswith("exported: 1.")
+    assert statuses(page) == {"give up": "rejected", "take on": "accepted"}
+
+
+def test_a_file_that_is_no_export_changes_nothing(show):
+    dialogs = []
+    page = show(listing("give up"), dialogs)
+    assert "line 2" in imported(page, b"give up\ntake on\t12\t0.5\n")
+    assert "UTF-8" in imported(page, "give up\nüle õla\n".encode("cp1257"))
+    with page.expect_event("dialog"):
+        choose_import(page, b"Dear reader\n")
+    assert dialogs == ["confirm"]
+    assert exported(page) == ""
 
 
 def test_the_cursor_returns_after_an_undo_and_after_a_verb(show):
-    pairs = ("give up", "take on", "go by", "give in", "put off")
-    text = "".join("{}::VERB {}::ADP /".format(*p.split()) * (9 - i) for i, p in enumerate(pairs))
-    page = show(senta.extract_verbs(tagged(text), sort="count"))
+    page = show(listing("give up", "take on", "go by", "give in", "put off"))
     page.select_option("#show", "undecided")
     for keys, expected in (("au", "give up"), ("vaav", "take on")):
         page.keyboard.type(keys)

@@ -16,6 +16,7 @@ from senta.verbs.rows import parts
 
 MAX_ROWS = 20_000
 _EXAMPLES = 3
+_SCRIPTS = ("decisions.js", "lexicon.js", "page.js")
 
 
 def write_review(found: Found, evidence: Evidence | None, summary: str, file: IO[bytes]) -> None:
@@ -31,7 +32,9 @@ def write_review(found: Found, evidence: Evidence | None, summary: str, file: IO
         verbs = shown.words.take(parts(rows, shown.search)[0]).tolist()
         status = rows["known"] + 2 * rows["rejected"]
     data = {
-        "id": hashlib.sha256(phrases.data).hexdigest()[:16],  # Keeps pages' decisions apart.
+        "kind": "units" if verbs is None else "verbs",
+        # Pages of senta 0.1.0 stored their decisions under this, so it must not change.
+        "digest": hashlib.sha256(phrases.data).hexdigest()[:16],
         "summary": summary,
         "cut": MAX_ROWS if len(rows) < len(found.rows) else None,
         "language": found.reading.language,
@@ -42,11 +45,8 @@ def write_review(found: Found, evidence: Evidence | None, summary: str, file: IO
         **{name: rows[name].tolist() for name in ("count", "documents", "me", "score")},
         "examples": [[(e.document, e.sentence, e.parts) for e in listed] for listed in examples],
     }
-    page, style, script = (
-        (Path(__file__).parent / f"page.{kind}").read_text("utf-8")
-        for kind in ("html", "css", "js")
-    )
-    filled = Template(page).substitute(
+    style, script = _source("page.css"), "\n".join(map(_source, _SCRIPTS))
+    filled = Template(_source("page.html")).substitute(
         style=style,
         script=script,
         style_hash=_digest(style),
@@ -54,6 +54,10 @@ def write_review(found: Found, evidence: Evidence | None, summary: str, file: IO
         data=orjson.dumps(data).decode().replace("<", "\\u003c"),  # Cannot close its element.
     )
     file.write(filled.encode())
+
+
+def _source(name: str) -> str:
+    return (Path(__file__).parent / name).read_text("utf-8")
 
 
 def _digest(source: str) -> str:

@@ -3,41 +3,26 @@
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const STORAGE_PREFIX = `senta:${data.id}:`;
+const MARKS = ["new", "known", "rejected"];
 const PAGE = 60;
+const SYNCHRONISE_DELAY_MS = 50; // An import in another tab raises an event for each phrase.
 const everyRow = data.phrases.map((_, row) => row);
 const fold = (text) => text.normalize("NFC").toLowerCase().replace(/[’‘]/g, "'");
 const searchable = data.phrases.map(fold);
 const number = (value) => value.toLocaleString("en");
 
-const decisions = new Map(); // Row to "accepted" or "rejected".
+const decisions = new Decisions(data);
 let listed = []; // The rows that pass the filters, in order.
 let current = 0; // An index into `listed`.
 let verb = null;
 let rowBeforeVerb; // Where the verb's view was opened.
 let lastDecided;
+let synchroniseTimer;
 
-// Each decision has a key of its own, so that two tabs cannot overwrite each other's.
-function withStorage(action) {
-  try {
-    action(localStorage);
-  } catch {
-    byId("warning").hidden = false;
-  }
+function statusOf(row) {
+  const phrase = data.phrases[row];
+  return decisions.has(phrase) ? decisions.verdictOf(phrase) : MARKS[data.status[row]];
 }
-
-function loadDecisions() {
-  withStorage((storage) => {
-    decisions.clear();
-    for (const key of Object.keys(storage)) {
-      if (key.startsWith(STORAGE_PREFIX)) {
-        decisions.set(Number(key.slice(STORAGE_PREFIX.length)), storage.getItem(key));
-      }
-    }
-  });
-}
-
-const statusOf = (row) => decisions.get(row) ?? ["new", "known", "rejected"][data.status[row]];
 
 function passes(row, show) {
   if (show === "all") return true;
@@ -108,13 +93,34 @@ function drawExample([source, sentence, parts]) {
 
 function showStatus(item, row) {
   item.dataset.status = item.querySelector(".status").textContent = statusOf(row);
+  const overruled = decisions.overrulesLexicon(data.phrases[row]);
+  item.querySelector(".overruled").textContent = overruled
+    ? `${MARKS[data.status[row]]} in the lexicon`
+    : "";
 }
 
 function showTally() {
-  const accepted = [...decisions.values()].filter((decision) => decision === "accepted").length;
-  byId("tally").textContent =
-    `${number(listed.length)} rows · ${number(accepted)} accepted` +
-    ` · ${number(decisions.size - accepted)} rejected`;
+  const counted = (phrases, label) => `${number(phrases.length)} ${label}`;
+  const tally = [
+    counted(listed, "rows"),
+    counted(decisions.accepted(), "accepted"),
+    counted(decisions.rejected(), "rejected"),
+  ];
+  const [offPage, overruling] = [decisions.offPage(), decisions.overruling()];
+  if (offPage.length) tally.push(counted(offPage, "not on this page"));
+  if (overruling.length) tally.push(counted(overruling, "against the lexicon"));
+  byId("tally").textContent = tally.join(" · ");
+  byId("unexported").textContent = counted(decisions.unexported(), "not yet exported");
+  byId("warning").hidden = !decisions.atRisk();
+}
+
+function showDecisions() {
+  [...byId("rows").children].forEach((item, index) => showStatus(item, listed[index]));
+  showTally();
+}
+
+function showNotice(text) {
+  Object.assign(byId("notice"), { textContent: text, hidden: false });
 }
 
 function select(index) {
@@ -131,10 +137,8 @@ function select(index) {
 function decide(decision) {
   const row = listed[current];
   if (row === undefined) return;
-  if (decision) decisions.set(row, decision);
-  else decisions.delete(row);
-  const key = STORAGE_PREFIX + row;
-  withStorage((storage) => (decision ? storage.setItem(key, decision) : storage.removeItem(key)));
+  if (decision) decisions.decide(data.phrases[row], decision);
+  else decisions.takeBack(data.phrases[row]);
   showStatus(byId("rows").children[current], row);
   showTally();
   if (!decision) return;
@@ -143,7 +147,9 @@ function decide(decision) {
 }
 
 function undecide() {
-  if (!decisions.has(listed[current]) && listed[current - 1] === lastDecided) select(current - 1);
+  const phrase = data.phrases[listed[current]];
+  const undecided = !decisions.has(phrase) || decisions.verdictOf(phrase) === "new";
+  if (undecided && listed[current - 1] === lastDecided) select(current - 1);
   decide(null);
 }
 
@@ -157,20 +163,29 @@ function toggleVerb() {
   select(listed.filter((row) => (compare(row, rowBeforeVerb) || row - rowBeforeVerb) < 0).length);
 }
 
-// The same guard and quoting as senta's TSV, which its lexicon reader undoes.
-function cell(phrase) {
-  const guarded = phrase.replace(/^(?='*[ \t]*[=+\-@])/, "'");
-  return /["#,;]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
-}
-
 function exportLexicon() {
-  const lines = everyRow
-    .filter((row) => statusOf(row) !== "new")
-    .map((row) => cell(data.phrases[row]) + (statusOf(row) === "rejected" ? "\trejected\n" : "\n"));
-  const file = new Blob(lines, { type: "text/plain;charset=utf-8" });
+  const file = new Blob([formatLexicon(decisions.export())], { type: "text/plain;charset=utf-8" });
   const link = Object.assign(document.createElement("a"), { download: "lexicon.txt" });
   link.href = URL.createObjectURL(file);
   link.click();
+  showDecisions();
+}
+
+async function importLexicon(file) {
+  let entries;
+  try {
+    entries = parseLexicon(await file.arrayBuffer());
+  } catch (error) {
+    showNotice(`${file.name} was not imported: ${error.message}. Choose a file that was exported.`);
+    return;
+  }
+  const foreign = entries.length > 0 && !entries.some(([phrase]) => decisions.isOnPage(phrase));
+  if (foreign && !confirm(`No phrase of ${file.name} is on this page. Import it anyway?`)) return;
+  const kept = decisions.import(entries);
+  const report = `Phrases read from ${file.name}: ${number(entries.length)}.`;
+  const exceptions = ` Decisions kept against it, being not yet exported: ${number(kept)}.`;
+  showNotice(kept ? report + exceptions : report);
+  showDecisions();
 }
 
 const KEYS = {
@@ -203,10 +218,21 @@ byId("show").onchange = byId("sort").onchange = (event) => {
 };
 byId("verb").onclick = toggleVerb;
 byId("export").onclick = exportLexicon;
+byId("import").onclick = () => byId("file").click();
+byId("file").onchange = ({ target }) => {
+  const [file] = target.files;
+  target.value = ""; // So that the same file can be chosen again.
+  if (file) importLexicon(file);
+};
 window.onstorage = () => {
-  loadDecisions();
-  [...byId("rows").children].forEach((item, index) => showStatus(item, listed[index]));
-  showTally();
+  clearTimeout(synchroniseTimer);
+  synchroniseTimer = setTimeout(() => {
+    decisions.synchronise();
+    showDecisions();
+  }, SYNCHRONISE_DELAY_MS);
+};
+window.onbeforeunload = (event) => {
+  if (decisions.atRisk()) event.preventDefault();
 };
 new IntersectionObserver(() => drawUpTo(byId("rows").childElementCount + PAGE), {
   rootMargin: "800px",
@@ -218,5 +244,5 @@ if (!data.verbs) {
 }
 const cut = data.cut ? ` This page has the first ${number(data.cut)}.` : "";
 byId("summary").textContent = `${data.summary}.${cut}`;
-loadDecisions();
+decisions.synchronise();
 refresh();
