@@ -1,15 +1,20 @@
 """The real Vabamorf and a real spaCy pipeline."""
 
 import os
+import shutil
+import signal
+import subprocess
 import sys
 import unicodedata
 
+import psutil
 import pytest
-from support import counts, optional, sentences, tagged, written
+from support import conllu, counts, optional, sentences, tagged, written
 
 import senta
 from senta.reading import tag
-from senta.tagging import vabamorf
+from senta.runtime.runners import Processes, Threads
+from senta.tagging import spacy_pipeline, vabamorf
 
 
 @pytest.fixture
@@ -84,7 +89,7 @@ def test_an_interrupted_index_resumes(estonian, monkeypatch, tmp_path):
     texts = [f"Ta maksis {n} arvet ära." for n in range(100)]
     whole = senta.read(texts, language="et")
     monkeypatch.setattr(tag, "MIN_BATCH_TOKENS", 60)
-    monkeypatch.setattr(tag, "Processes", lambda workers, _: senta.runtime.runners.Threads(1))
+    monkeypatch.setattr(tag, "Processes", lambda workers, _: Threads(1))
     calls, real = [], tag.tag_batch
 
     def interrupt(stage, done, total=None):
@@ -135,3 +140,189 @@ def test_spacy_docs_are_documents(pipeline):
     assert [(u.phrase, u.documents) for u in units] == [("give up", 2)]
     untagged = senta.read(spacy.blank("en").pipe(texts))
     assert sentences(untagged) == sentences(senta.read(texts))
+
+
+def test_a_named_pipeline_tags_as_the_whole_pipeline_does(pipeline):
+    texts = ["We had a long talk.", "They did the dishes because it helped."] * 3
+    docs = optional("spacy").load(pipeline).pipe(texts)
+    found = counts(senta.extract_verbs(texts, tagger=pipeline))
+    assert found == counts(senta.extract_verbs(docs, language="en"))
+    assert found["do dishes"] == 3
+    assert any(phrase.startswith("have ") for phrase in found)
+    assert not any("because" in phrase for phrase in found)
+
+
+def test_an_abbreviation_is_no_partner(estonian):
+    assert counts(estonian("Ta maksis 5 kr ära. " * 2)) == {"ära maksma": 2}
+    gold = "maksis:maksma:VERB kr::NOUN:Abbr=Yes ära::ADV /" * 2
+    assert counts(senta.extract_verbs(tagged(gold), language="et")) == {"ära maksma": 2}
+
+
+def national_corpus(text):
+    """A vertical file's text, from `form:tag:lemma` tokens with `/` between sentences."""
+    lines = []
+    for sentence in text.split("/"):
+        tokens = (token.split(":") for token in sentence.split())
+        lines += ["<s>", *(f"{f}\t{t}\t{lemma}-{t[0].lower()}\t\t\t\t" for f, t, lemma in tokens)]
+        lines.append("</s>")
+    return "\n".join(lines) + "\n"
+
+
+@pytest.mark.parametrize("method", ["clause", "senva"])
+def test_a_clitic_does_not_split_counts_in_raw_text(estonian, method):
+    text = "Ta pani tähele. Me ei pannud tähelegi. Ta ei pane mikski. Me ei pane mikski."
+    assert counts(estonian(text, method=method)) == {"tähele panema": 2, "mikski panema": 2}
+
+
+def test_clitics_and_abbreviations_in_the_national_corpus(tmp_path):
+    text = "pani:V.s:panema tähele:X:tähele lk:Y:lk / pane:V.o:panema tähelegi:X:tähele lk:Y:lk"
+    text += "/ pane:V.o:panema mikski:D:miks" * 2
+    (tmp_path / "a.vert").write_text(national_corpus(text), "utf-8")
+    found = counts(senta.extract_verbs(tmp_path / "a.vert"))
+    assert found == {"tähele panema": 2, "mikski panema": 2}
+
+
+@pytest.mark.parametrize(
+    ("token", "counted_as"),
+    [
+        ("arugi:aru", "aru"),
+        ("häältki:hääl", "häält"),
+        ("jälgegi:jälg", "jälge"),
+        ("märkki:märk", "märk"),
+        ("märki:märk", "märki"),
+        ("eesmärgi:ees_märk", "eesmärgi"),
+        ("rukki:rukis", "rukki"),
+        ("katki:katki", "katki"),
+        ("arugi:_", "arugi"),
+    ],
+)
+def test_the_lemma_tells_a_clitic_from_a_stem(token, counted_as):
+    corpus = tagged(f"sai:saama:VERB {token} /" * 2)
+    assert counts(senta.extract_verbs(corpus, language="et")) == {f"{counted_as} saama": 2}
+
+
+def test_evidence_and_annotation_agree_about_clitics(tmp_path):
+    plain, with_clitic = "pani:panema:VERB tähele:täht /", "pane:panema:VERB Tähelegi:täht /"
+    corpus = tagged(plain + with_clitic, language="et")
+    senta.extract_verbs(corpus).save(tmp_path / "a.units")
+    units = senta.load(tmp_path / "a.units", corpus)
+    for phrase in ("tähele panema", "tähelegi panema"):
+        assert (units.explain(phrase).count, units.explain(phrase).elected) == (2, True)
+        assert {e.text for e in units.examples(phrase)} == {"pani tähele", "pane Tähelegi"}
+    assert units.annotate(tagged(with_clitic)) == [["pane_Tähelegi"]]
+
+
+@pytest.fixture
+def partly_tagged(tmp_path):
+    """Raw text before, between and after two treebanks. Their lemma is no tagger's."""
+
+    def make(text):
+        folder = tmp_path / "texts"
+        folder.mkdir()
+        for name in "ace":
+            (folder / f"{name}.txt").write_text(text, "utf-8")
+        for name in "bd":
+            (folder / f"{name}.conllu").write_text(conllu("x:zork:VERB zork::ADV"), "utf-8")
+        return folder
+
+    return make
+
+
+def test_the_untagged_documents_of_a_corpus_are_tagged(estonian, partly_tagged, tmp_path):
+    folder = partly_tagged("Tere. Ta pani tähele.")
+    corpus, plain = senta.index(folder, tmp_path / "a.senta", language="et"), senta.read(folder)
+    assert sentences(corpus) == sentences(plain)
+    assert corpus.document_starts.tolist() == plain.document_starts.tolist()
+    assert corpus.document_names.tolist() == plain.document_names.tolist()
+    assert corpus.is_tagged.all()
+    units = senta.extract_verbs(tmp_path / "a.senta")
+    assert counts(units) == {"tähele panema": 3, "zork zork": 2}
+
+
+def test_spacy_may_split_the_tokens_of_a_partly_tagged_corpus(pipeline, partly_tagged):
+    corpus = senta.read(partly_tagged("They didn't give up."), tagger=pipeline)
+    raw, treebank = ["they", "did", "n't", "give", "up", "."], ["x", "zork"]
+    assert sentences(corpus) == [raw, treebank, raw, treebank, raw]
+    assert corpus.document_starts.tolist() == [0, 6, 8, 14, 16, 22]
+
+
+def test_a_partly_tagged_corpus_with_no_tagger_says_what_to_pass(partly_tagged, tmp_path, caplog):
+    senta.index(partly_tagged("Some text."), tmp_path / "a.senta")
+    assert "a.txt has no part-of-speech tags (3 of the 5 documents" in caplog.text
+    with pytest.raises(senta.InputError, match=r"a\.txt has no.*--language et.*--tagger"):
+        senta.extract_verbs(tmp_path / "a.senta")
+
+
+_HOLDS_A_WORKER = """
+import os, sys
+from senta.runtime.runners import Processes
+runner = Processes(1, "et")
+print(runner.result(runner.submit(os.getpid)), flush=True)
+sys.stdin.read()
+"""
+
+
+@pytest.mark.parametrize("end", ["terminate", "kill"])
+def test_workers_end_with_their_parent(end):
+    optional("loky")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", _HOLDS_A_WORKER], **pipes) as parent:
+        worker = psutil.Process(int(parent.stdout.readline()))
+        getattr(parent, end)()
+        parent.wait()
+        try:  # The worker shares its parent's output, which closes when both have ended.
+            assert parent.communicate(timeout=20)[0] == b""
+        except subprocess.TimeoutExpired:
+            worker.kill()
+            raise
+
+
+def test_a_killed_worker_is_a_resource_error():
+    optional("loky")
+    runner = Processes(1, "et")
+    try:
+        with pytest.raises(senta.ResourceError, match="tagger process was killed"):
+            runner.result(runner.submit(signal.raise_signal, signal.SIGTERM))
+        with pytest.raises(senta.ResourceError, match="tagger process was killed"):
+            runner.submit(os.getpid)
+    finally:
+        runner.close()
+
+
+def test_what_is_no_working_pipeline_is_named(tmp_path):
+    optional("spacy").blank("en").to_disk(tmp_path / "broken")
+    (tmp_path / "broken" / "tokenizer").write_bytes(b"damaged")
+    for name in ("spacy", tmp_path / "broken"):
+        with pytest.raises(senta.ParameterError, match="does not load as one"):
+            senta.read(["Text."], tagger=name)
+
+
+def test_a_pipeline_that_fails_while_tagging_is_an_input_error():
+    untrained = optional("spacy").blank("en")
+    untrained.add_pipe("tagger")
+    with pytest.raises(senta.InputError, match="failed while tagging"):
+        list(spacy_pipeline.tag(untrained, [[("Text", False)]]))
+
+
+def test_a_huge_token_is_kept_whole(pipeline):
+    huge = "a" * 1_100_000
+    corpus = senta.read([f"She gave up ({huge}) and he gave up."], tagger=pipeline)
+    (example,) = senta.extract_verbs(corpus).examples("give up", 1)
+    assert sentences(corpus)[0][3:6] == ["(", huge, ")"]
+    assert corpus.glued[corpus.tokens[3:6]].tolist() == [True, True, False]
+    assert example.parts[1::2] == ["gave", "up"]
+
+
+def test_index_outlasts_another_run_that_clears_the_drafts(estonian, monkeypatch, tmp_path):
+    texts = [f"Ta maksis {n} arvet ära." for n in range(30)]
+    monkeypatch.setattr(tag, "MIN_BATCH_TOKENS", 60)
+    monkeypatch.setattr(tag, "Processes", lambda workers, _: Threads(1))
+
+    def finish_another_run(stage, done, total=None):
+        if stage == "tagging":
+            shutil.rmtree(tmp_path / ".a.senta.partial")
+
+    monkeypatch.setattr(tag.progress, "report", finish_another_run)
+    senta.index(texts, tmp_path / "a.senta", language="et")
+    assert counts(senta.extract_verbs(tmp_path / "a.senta"))["arvet ära maksma"] == 30
+    assert [path.name for path in tmp_path.iterdir()] == ["a.senta"]

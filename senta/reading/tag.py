@@ -1,26 +1,30 @@
 """Tag a corpus batch by batch on workers, keeping finished batches when asked to."""
 
 import hashlib
+import logging
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import pairwise, tee
 from pathlib import Path
 
 import numpy as np
 
-from senta._core.layout import Array
+from senta import __version__
+from senta._core.layout import Array, Ids, Mask
 from senta._core.scan import Scanner
+from senta._core.vocabulary import Vocabulary
 from senta.corpus.corpus import Corpus, Settings
 from senta.corpus.strings import Lines
-from senta.errors import InputError
 from senta.reading.builder import Builder
+from senta.reading.drafts import open_draft, save_draft
 from senta.reading.pieces import Items, Piece
 from senta.runtime import progress
 from senta.runtime.resources import Resources
 from senta.runtime.runners import Processes, Runner, finished, in_order
 from senta.tagging import spacy_pipeline, vabamorf
+from senta.tagging.coverage import describe_untagged, untagged_documents
 
 VABAMORF = "vabamorf"
 MIN_BATCH_TOKENS = 4000
@@ -28,10 +32,60 @@ _LONGEST = 1000  # Taggers see a longer sentence in stretches; Vabamorf fails on
 
 
 def tag(corpus: Corpus, tagger: str | None, using: Resources, drafts: Path | None) -> Corpus:
-    """A corpus that has tags, or that no tagger suits, is returned as it is."""
+    """Tag the documents that have no tags, if a tagger suits. The sentences stay the same."""
     tagger = tagger or (VABAMORF if corpus.settings.language == "et" else None)
-    if tagger is None or not len(corpus) or corpus.is_tagged.any():
+    untagged = untagged_documents(corpus)
+    if not untagged.any():
         return corpus
+    if tagger is None:
+        if not untagged.all():
+            logging.getLogger("senta").warning(describe_untagged(corpus, untagged))
+        return corpus
+    first_sentences = np.searchsorted(corpus.sentence_starts, corpus.document_starts)
+    if untagged.all():
+        tagged = _tag_sentences(corpus, tagger, using, drafts)
+    else:
+        chosen = np.repeat(untagged, np.diff(first_sentences))
+        part = _tag_sentences(_only(corpus, chosen), tagger, using, drafts)
+        tagged = _replaced(corpus, chosen, part)
+    return replace(
+        tagged,
+        document_starts=tagged.sentence_starts[first_sentences],
+        document_names=corpus.document_names,
+        settings=replace(tagged.settings, tagger=tagger),
+        blank_lines=corpus.blank_lines,
+    )
+
+
+def _only(corpus: Corpus, chosen: Mask) -> Corpus:
+    """The chosen sentences, as one document."""
+    lengths = np.diff(corpus.sentence_starts)
+    tokens, starts = corpus.tokens[np.repeat(chosen, lengths)], _starts(lengths[chosen])
+    return Corpus(tokens, starts, starts[[0, -1]], corpus.types, Lines(b"\n"), corpus.settings)
+
+
+def _replaced(corpus: Corpus, chosen: Mask, part: Corpus) -> Corpus:
+    """With the sentences of `part` in place of the chosen ones, as one document."""
+    rest = _only(corpus, ~chosen)
+    lengths = np.diff(corpus.sentence_starts)
+    lengths[chosen] = np.diff(part.sentence_starts)
+    starts, from_part = _starts(lengths), np.repeat(chosen, lengths)
+    types, tokens = Vocabulary(), np.empty(len(from_part), np.uint32)
+    for source, places in ((rest, ~from_part), (part, from_part)):
+        used = np.flatnonzero(source.type_counts)
+        renumbered = np.zeros(len(source.types), np.uint32)
+        renumbered[used] = types.add(source.types.take(used).data)
+        tokens[places] = renumbered[source.tokens]
+    names = rest.document_names
+    return Corpus(tokens, starts, starts[[0, -1]], Lines(types.lines()), names, part.settings)
+
+
+def _starts(lengths: Array) -> Ids:
+    return np.insert(np.cumsum(lengths, dtype=np.uint32), 0, 0)
+
+
+def _tag_sentences(corpus: Corpus, tagger: str, using: Resources, drafts: Path | None) -> Corpus:
+    """Each batch becomes a document."""
     # Batches depend on the corpus alone, so that a second run finds the same ones.
     size = min(max(len(corpus) // 2000, MIN_BATCH_TOKENS), 200_000)
     cuts = np.searchsorted(corpus.sentence_starts, np.arange(0, len(corpus), size))
@@ -47,18 +101,10 @@ def tag(corpus: Corpus, tagger: str | None, using: Resources, drafts: Path | Non
         results = in_order(runner, (future for future, _ in batches))
         for number, (batch, (_, draft)) in enumerate(zip(results, again, strict=True)):
             if draft:
-                batch.save(draft)
+                save_draft(batch, draft)
             builder.add(Piece.of(batch))
             progress.report("tagging", number + 1, len(cuts) - 1)
-    tagged = builder.finish()
-    first_sentences = np.searchsorted(corpus.sentence_starts, corpus.document_starts)
-    return replace(
-        tagged,
-        document_starts=tagged.sentence_starts[first_sentences],
-        document_names=corpus.document_names,
-        settings=replace(tagged.settings, tagger=tagger),
-        blank_lines=corpus.blank_lines,
-    )
+    return builder.finish()
 
 
 def _batches(
@@ -71,11 +117,10 @@ def _batches(
         starts = starts - starts[0]
         path = None
         if drafts:
-            drafts.mkdir(exist_ok=True)
-            digest = hashlib.sha256(b"\0".join([tagger.encode(), tokens, starts.tobytes()]))
+            made_from = [__version__.encode(), tagger.encode(), tokens, starts.tobytes()]
+            digest = hashlib.sha256(b"\0".join(made_from))
             path = drafts / f"{digest.hexdigest()[:32]}.senta"
-            with suppress(FileNotFoundError, InputError):
-                kept = Corpus.open(path)
+            if (kept := open_draft(path)) is not None:
                 yield finished(kept), None
                 continue
         yield runner.submit(tag_batch, tagger, tokens, starts), path

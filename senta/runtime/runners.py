@@ -1,15 +1,20 @@
 """Run pure functions on threads, processes or a Dask cluster, behind one interface."""
 
+import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from itertools import count
 from queue import PriorityQueue
-from typing import Any, Protocol, TypeVar
+from threading import Thread
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from senta.errors import ResourceError, require
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 T = TypeVar("T")
 
@@ -117,21 +122,55 @@ class Processes(_Local):
     """
 
     def __init__(self, workers: int, extra: str) -> None:
+        from multiprocessing import Pipe  # Slow to import, and only tagging needs it.
+
+        loky = require("loky", extra, "Tagging")
         self.workers = self.tasks = workers
-        self._pool = require("loky", extra, "Tagging").ProcessPoolExecutor(
-            workers, initializer=_leave_ctrl_c_to_parent, env={"OMP_NUM_THREADS": "1"}
+        # Only this process holds the writing end, so the pipe closes however this process ends.
+        self._lifeline, self._held_end = Pipe(duplex=False)
+        self._pool = loky.ProcessPoolExecutor(
+            workers,
+            initializer=_follow_parent,
+            initargs=(self._lifeline,),
+            env={"OMP_NUM_THREADS": "1"},
         )
 
     def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        future: Future[T] = self._pool.submit(function, *arguments)
+        with _reporting_dead_workers():
+            future: Future[T] = self._pool.submit(function, *arguments)
         return future
+
+    def result(self, future: Future[T]) -> T:
+        with _reporting_dead_workers():
+            return future.result()
 
     def close(self) -> None:
         self._pool.shutdown(kill_workers=True)
+        self._held_end.close()
+        self._lifeline.close()
 
 
-def _leave_ctrl_c_to_parent() -> None:
+@contextmanager
+def _reporting_dead_workers() -> Iterator[None]:
+    try:
+        yield
+    except BrokenExecutor as error:
+        raise ResourceError(
+            "A tagger process was killed or crashed, most likely for lack of memory. Try fewer "
+            "--threads. With senta index, a second run resumes where the first stopped."
+        ) from error
+
+
+def _follow_parent(lifeline: "Connection") -> None:
+    """A worker leaves Ctrl-C to its parent, and ends when the parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
+
+
+def _exit_when_closed(lifeline: "Connection") -> None:
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()  # Nothing is ever sent.
+    os._exit(1)
 
 
 def finished(value: T) -> Future[T]:

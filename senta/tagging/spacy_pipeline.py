@@ -2,10 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from senta.corpus.strings import normalise
-from senta.errors import ParameterError, require
+from senta.errors import InputError, ParameterError, require
+
+Token = tuple[str, bool]  # The form, and whether no space follows it.
+_LONGEST_WORD = 200  # In characters. spaCy is slow on far longer ones, and then refuses them.
 
 
 def is_doc(item: Any) -> bool:
@@ -23,20 +28,68 @@ def doc_sentences(doc: Any) -> tuple[list[list[str]], bool]:
 @cache
 def load(name: str) -> Any:
     spacy = require("spacy", "spacy", "A spaCy tagger")
-    try:
-        return spacy.load(name, exclude=["parser", "senter", "ner"])
-    except OSError:
+    if not (spacy.util.is_package(name) or Path(name).exists() or name.startswith("blank:")):
         raise ParameterError(
             f"tagger must name an installed spaCy pipeline or its folder, and {name!r} is "
             f"neither. To get one, run: python -m spacy download {name}"
-        ) from None
+        )
+    try:
+        # The parser stays: rules that read its labels tell main-verb `have` from the auxiliary.
+        pipeline = spacy.load(name, exclude=["senter", "ner"])
+        if not isinstance(pipeline, spacy.Language):
+            raise TypeError("it is another kind of package")
+    except MemoryError:
+        raise
+    except Exception as error:  # Loading runs the pipeline's own code.
+        raise ParameterError(
+            f"tagger must name a spaCy pipeline, such as en_core_web_sm, and {name!r} does not "
+            f"load as one ({_cause(error)}). Check the name, or install the pipeline again."
+        ) from error
+    return pipeline
 
 
-def tag(pipeline: Any, sentences: Iterable[list[tuple[str, bool]]]) -> Iterator[list[str]]:
-    """The pipeline tokenises again, since its model expects its own tokens (do n't)."""
-    texts = ["".join(form + " " * (not glued) for form, glued in tokens) for tokens in sentences]
-    docs = pipeline.pipe(normalise(text, lowercase=False) for text in texts)
-    return (_types(doc, _spellings(doc, text)) for doc, text in zip(docs, texts, strict=True))
+def tag(pipeline: Any, sentences: Iterable[list[Token]]) -> Iterator[list[str]]:
+    """The pipeline tokenises again, since its model expects its own tokens (do n't).
+
+    It does not see a token that is too long to be a word, which becomes a symbol.
+    """
+    parted = [[list(run) for _, run in groupby(tokens, _is_huge)] for tokens in sentences]
+    texts = (_text(run) for runs in parted for run in runs if not _is_huge(run[0]))
+    docs = _docs(pipeline, (normalise(text, lowercase=False) for text in texts))
+    for runs in parted:
+        types = []
+        for run in runs:
+            if _is_huge(run[0]):
+                types += [f"{form}\t{'+' if glued else ''}\t\tSYM" for form, glued in run]
+            else:
+                doc = next(docs)
+                types += _types(doc, _spellings(doc, _text(run)), ends_glued=run[-1][1])
+        yield types
+
+
+def _is_huge(token: Token) -> bool:
+    return len(token[0]) > _LONGEST_WORD
+
+
+def _text(tokens: list[Token]) -> str:
+    return "".join(form if glued else f"{form} " for form, glued in tokens)
+
+
+def _docs(pipeline: Any, texts: Iterable[str]) -> Iterator[Any]:
+    try:
+        yield from pipeline.pipe(texts)
+    except MemoryError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"The spaCy pipeline failed while tagging ({_cause(error)}). Install it again, or "
+            "name another with --tagger."
+        ) from error
+
+
+def _cause(error: Exception) -> str:
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line}"
 
 
 def _spellings(doc: Any, original: str) -> list[str]:
@@ -55,17 +108,19 @@ def _spellings(doc: Any, original: str) -> list[str]:
     return [original[origins[token.idx] : origins[token.idx + len(token)]] for token in doc]
 
 
-def _types(tokens: Any, spellings: Iterable[str]) -> list[str]:
+def _types(tokens: Any, spellings: Iterable[str], ends_glued: bool = False) -> list[str]:
     return [
-        f"{_cell(spelling)}\t{'' if _space_follows(token) else '+'}\t{_cell(token.lemma_)}"
-        f"\t{token.pos_}\t{token.morph}"
+        f"{_cell(spelling)}\t{'' if _space_follows(token, ends_glued) else '+'}"
+        f"\t{_cell(token.lemma_)}\t{token.pos_}\t{token.morph}"
         for token, spelling in zip(tokens, spellings, strict=True)
         if not token.is_space
     ]
 
 
-def _space_follows(token: Any) -> bool:
-    return bool(token.whitespace_ or token.i + 1 == len(token.doc) or token.nbor().is_space)
+def _space_follows(token: Any, ends_glued: bool) -> bool:
+    if token.i + 1 == len(token.doc):
+        return not ends_glued
+    return bool(token.whitespace_ or token.nbor().is_space)
 
 
 def _cell(text: str) -> str:

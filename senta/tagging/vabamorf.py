@@ -15,7 +15,7 @@ Reading = tuple[str, str, str]  # The part of speech, the lemma and the label.
 _UPOS = {
     "A": "ADJ", "C": "ADJ", "G": "ADJ", "O": "ADJ", "U": "ADJ", "D": "ADV", "X": "ADV",
     "H": "PROPN", "I": "INTJ", "J": "CCONJ", "K": "ADP", "N": "NUM", "P": "PRON", "S": "NOUN",
-    "V": "VERB", "Y": "X", "Z": "PUNCT",
+    "V": "VERB", "Y": "PROPN", "Z": "PUNCT",
 }  # fmt: skip
 _CASES = {
     "n": "Nom", "g": "Gen", "p": "Par", "ill": "Ill", "adt": "Add", "in": "Ine", "el": "Ela",
@@ -87,5 +87,10 @@ def universal(label: str) -> tuple[str, str] | None:
     if found[1] == "V":
         return "VERB", _VERB_FORMS.get(form[-1], "VerbForm=Fin")
     features = [f"Case={_CASES[form[-1]]}"] if form[-1] in _CASES else []
-    features += ["Degree=Cmp"] * (found[1] == "C") + ["Number=Plur"] * (form[0] == "pl")
+    if found[1] == "Y":
+        features.append("Abbr=Yes")
+    if found[1] == "C":
+        features.append("Degree=Cmp")
+    if form[0] == "pl":
+        features.append("Number=Plur")
     return _UPOS[found[1]], "|".join(features)

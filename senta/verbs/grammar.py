@@ -8,16 +8,18 @@ from functools import cached_property
 import numpy as np
 
 from senta._core.layout import ROLE, Array, Ids, Mask
-from senta._core.vocabulary import Vocabulary, field
+from senta._core.vocabulary import field
 from senta.corpus.corpus import FEATURES, LEMMA, Corpus
 from senta.corpus.strings import Column, Lines, as_lines, normalise
 from senta.errors import InputError
 from senta.tagging import vabamorf
+from senta.tagging.coverage import HOW_TO_TAG, describe_untagged, untagged_documents
+from senta.verbs.clitics import HostVocabulary, ending_in, without_clitic
 from senta.verbs.profile import Profile
 from senta.verbs.settings import UPOS
 
 _ALIASES = {"CONJ": "CCONJ"}  # From version 1 of Universal Dependencies.
-_NO_LEMMA = b"\n_\n<unknown>\n"  # The last is TreeTagger's.
+_NO_LEMMA = ("", "_", "<unknown>")  # The last is TreeTagger's.
 _LEMMA_SET = re.compile(r"(?m)^\|([^|\n]*).*")  # Korp's `|first|second|`.
 
 
@@ -27,8 +29,8 @@ class Grammar:
 
     corpus: Corpus
     profile: Profile
-    vocabulary: Vocabulary
-    form: Ids
+    vocabulary: HostVocabulary
+    form: Ids  # Without a clitic.
     lemma: Ids  # Of verbs; other types have their form here.
     analysis: Array  # An index into `analyses`.
     analyses: list[tuple[str, frozenset[str]]]  # A UPOS tag and its features.
@@ -36,19 +38,19 @@ class Grammar:
     @classmethod
     def of(cls, corpus: Corpus, profile: Profile) -> "Grammar":
         _check_tagged(corpus)
-        vocabulary = Vocabulary(b"\t\n" + corpus.words.lines.data)  # No word holds a tab.
+        vocabulary = HostVocabulary(b"\t\n" + corpus.words.lines.data)  # No word holds a tab.
         form = corpus.words.of_type + np.uint32(1)
         features = Column.of(corpus.field(FEATURES))
         pairs = corpus.tags.of_type.astype(np.int64) * len(features.values) + features.of_type
         pairs, analysis = np.unique(pairs, return_inverse=True)
         tags, feature_lists = corpus.tags.lines.tolist(), features.lines.tolist()
-        # X is a tag in both sets, so the set is decided for the whole corpus.
-        by_vabamorf = corpus.settings.language == "et" and set(tags) & set(UPOS) <= {"X"}
+        by_vabamorf = _vabamorf_labels(tags) if corpus.settings.language == "et" else set()
         analyses = [
-            _universal(tags[tag], feature_lists[listed], by_vabamorf)
+            _universal(tags[tag], feature_lists[listed], tags[tag] in by_vabamorf)
             for tag, listed in zip(*np.divmod(pairs, len(feature_lists) or 1), strict=True)
         ]
         grammar = cls(corpus, profile, vocabulary, form, form.copy(), analysis, analyses)
+        grammar._drop_clitics()
         grammar._read_verb_lemmas()
         if 2 * corpus.type_counts[grammar.tagged(*UPOS)].sum() < len(corpus):
             raise InputError(
@@ -58,24 +60,46 @@ class Grammar:
             )
         return grammar
 
+    def _drop_clitics(self) -> None:
+        profile, words = self.profile, self.corpus.words
+        # A listed word is meant as it is spelt: `isegi` is not `ise`.
+        listed = profile.fixed_clitic_forms + profile.ignored_adverbs + profile.clause_words
+        may_have_one = np.isin(words.of_type, ending_in(words.lines, profile.clitics))
+        types = np.flatnonzero(may_have_one & ~self.among(self.form, listed + profile.pronouns))
+        forms = words.lines.take(words.of_type[types]).tolist()
+        lemmas = self._lemmas(types).lower().split("\n")[:-1]
+        hosts = (
+            form if lemma in _NO_LEMMA else without_clitic(form, lemma, profile.clitics)
+            for form, lemma in zip(forms, lemmas, strict=True)
+        )
+        spelt = self.form[types]
+        self.form[types] = self.lemma[types] = self.vocabulary.spellings.add(as_lines(hosts))
+        # A spelling that some type keeps, like the adverb `teadagi`, still means itself.
+        gone = ~np.isin(spelt, self.form)
+        pairs = zip(spelt[gone].tolist(), self.form[types[gone]].tolist(), strict=True)
+        self.vocabulary.hosts = dict(pairs)
+
+    def _lemmas(self, types: Array) -> str:
+        """As lines, spelt as the corpus's words are."""
+        text = _LEMMA_SET.sub(r"\1", field(self.corpus.types.take(types).data, LEMMA).decode())
+        text = text.translate(dict.fromkeys(map(ord, self.profile.lemma_marks)))
+        return normalise(text, self.corpus.settings.lowercase)
+
     def _read_verb_lemmas(self) -> None:
         """A verb with no lemma keeps its form."""
         verbs = np.flatnonzero(self.tagged("VERB", "AUX"))
-        text = field(self.corpus.types.take(verbs).data, LEMMA).decode()
-        if len(verbs) and not text.strip():
+        if len(verbs) and not field(self.corpus.types.take(verbs).data, LEMMA).strip():
             raise InputError(
                 "Verb expressions need lemmas, and this corpus has none. Name their column with "
                 "--columns, or use a tagger that gives them."
             )
-        text = _LEMMA_SET.sub(r"\1", text)
-        text = text.translate(dict.fromkeys(map(ord, self.profile.lemma_marks)))
-        lemmas = self.vocabulary.add(normalise(text, self.corpus.settings.lowercase).encode())
-        given = ~np.isin(lemmas, self.vocabulary.find(_NO_LEMMA))
+        lemmas = self.vocabulary.spellings.add(self._lemmas(verbs).encode())
+        given = ~np.isin(lemmas, self.vocabulary.find(as_lines(_NO_LEMMA)))
         self.lemma[verbs[given]] = lemmas[given]
 
     @cached_property
     def words(self) -> Lines:
-        return Lines(self.vocabulary.lines())
+        return Lines(self.vocabulary.spellings.lines())
 
     def tagged(self, *tags: str) -> Mask:
         return np.array([tag in tags for tag, _ in self.analyses], bool)[self.analysis]
@@ -117,7 +141,8 @@ class Grammar:
         if "VERB" in tags:
             forms = ("Inf", "Sup", "Conv", "Part", "Ger")
             allowed |= self.is_verb & self.marked(*(f"VerbForm={form}" for form in forms))
-        return allowed & ~self.ends_clause & ~self.among(self.form, self.profile.ignored_adverbs)
+        ignored = self.marked("Abbr=Yes") | self.among(self.form, self.profile.ignored_adverbs)
+        return allowed & ~self.ends_clause & ~ignored
 
     def roles(self, partner: Ids, in_clause: bool = True) -> Array:
         """The table that links.pxd reads, given each type's word as a partner, or 0."""
@@ -131,6 +156,12 @@ class Grammar:
         return np.bincount(ids, self.corpus.type_counts, len(self.vocabulary)).astype(np.int64)
 
 
+def _vabamorf_labels(tags: list[str]) -> set[str]:
+    """A corpus may hold UPOS tags too. X is in both sets, and is Vabamorf's if any label is."""
+    labels = {tag for tag in tags if vabamorf.universal(tag)}
+    return set() if labels == {"X"} else labels
+
+
 def _universal(tag: str, features: str, by_vabamorf: bool) -> tuple[str, frozenset[str]]:
     if by_vabamorf:
         tag, features = vabamorf.universal(tag) or (tag, features)
@@ -138,19 +169,11 @@ def _universal(tag: str, features: str, by_vabamorf: bool) -> tuple[str, frozens
 
 
 def _check_tagged(corpus: Corpus) -> None:
-    if corpus.is_tagged.all():
+    untagged = untagged_documents(corpus)
+    if not untagged.any():
         return
-    by_document = np.logical_or.reduceat(
-        corpus.is_tagged[corpus.tokens], corpus.document_starts[:-1].astype(np.intp)
-    )
-    if not by_document.any():
+    if untagged.all():
         raise InputError(
-            "Verb expressions need part-of-speech tags, and this corpus has none. For Estonian "
-            'pass --language et (pip install ".[et]"). For another language name a spaCy '
-            'pipeline, as in --tagger en_core_web_sm (pip install ".[spacy]"), or give CoNLL-U.'
+            f"Verb expressions need part-of-speech tags, and this corpus has none. {HOW_TO_TAG}"
         )
-    if not by_document.all():
-        raise InputError(
-            f"{corpus.document_names[int(by_document.argmin())]} has no part-of-speech tags, but "
-            "the rest of the corpus has. Leave it out, or tag it first with senta index."
-        )
+    raise InputError(describe_untagged(corpus, untagged))

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,9 @@ class Profile:
     ignored_adverbs: list[str]
     clause_words: list[str]
     weights: dict[str, float]
+    # Units saved without these were counted with their clitics on.
+    clitics: list[str] = field(default_factory=list)
+    fixed_clitic_forms: list[str] = field(default_factory=list)
 
 
 def load_profile(language: str | None, override: str | os.PathLike[str] | None = None) -> Profile:
@@ -49,7 +52,7 @@ def _shipped(folder: str, name: str | None) -> dict[str, Any]:
 
 def _users(path: str | os.PathLike[str], defaults: dict[str, Any]) -> dict[str, Any]:
     try:
-        values = tomllib.loads(read_text(path, None))
+        values = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
     for key, value in values.items():
