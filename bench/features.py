@@ -122,7 +122,7 @@ def features(given):
 
 
 def first_tokens(path, name):
-    text = read_text(path, None)
+    text = read_text(path)
     (CACHE / name).write_text("".join(re.findall(r"\S+\s+", text[:20_000])[:820]), "utf-8")
     return CACHE / name
 

@@ -33,9 +33,9 @@ def evaluate(
     if not isinstance(gold, Mapping):
         gold = read_gold(gold, min_attested)
     if isinstance(units, str | os.PathLike):
-        units = [row.phrase for row in read_rows(units, "units", None)]
+        units = [row.phrase for row in read_rows(units, "units")]
     uses = [(key(phrase), count) for phrase, count in gold.items()]
-    skipped = {key(row.phrase) for row in read_rows(known, "known", None)}
+    skipped = {key(row.phrase) for row in read_rows(known, "known")}
     skipped |= {phrase for phrase, count in uses if not count}
     right = {phrase for phrase, _ in uses} - skipped
     wanted = {phrase for phrase, count in uses if count >= min_attested} - skipped

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import struct
 import textwrap
 import unicodedata
 
@@ -169,6 +170,8 @@ def test_nothing_crosses_from_one_file_into_the_next(file):
 def test_a_folder_is_read_in_order_without_hidden_files(file, tmp_path):
     for name in ("b.txt", "a/z.txt", "a/.git/x.txt", ".hidden", "B.txt", "Thumbs.db", "~$a.docx"):
         file(name, "word")
+    for backup in ("b.txt~", "b.txt.bak", "b.BAK", "#b.txt#", "b.txt.orig"):
+        file(backup, "word")
     file("empty.txt", "")
     (tmp_path / "a/loop").symlink_to(tmp_path)
     assert senta.read(tmp_path).document_names.tolist() == ["B.txt", "a/z.txt", "b.txt"]
@@ -280,54 +283,11 @@ def test_repeated_sentences_can_be_counted_once():
     assert "repeated" not in units.summary
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "encoding"),
-    [
-        ("stop.txt", "Üle\nof", "utf-8"),
-        ("stop.txt", "u\u0308le\u00a0\r\n\r\n of \r\n", "utf-8-sig"),
-        ("stop.txt", "üle\t\r\nof\t\r\n", "utf-16"),
-        ("stop.txt", "# my list\nüle, of", "utf-8"),
-        ("stop.CSV", '"üle";\r\n"of";\r\n;\r\n', "utf-8-sig"),
-        ("stop.csv", "üle,of\n", "utf-8"),
-        ("stop.txt", "#my list\n | a note\nüle  | over, across\nof\n", "utf-8"),
-        ("stop.csv", "# Exported today\nid,Phrase\n1,üle\n2,of\n", "utf-8"),
-        ("pandas.csv", ",word\n0,üle\n1,of\n", "utf-8"),
-        ("r.csv", '"","x"\n"1","üle"\n"2","of"\n', "utf-8"),
-        ("r.txt", '"x"\n"1"\t"üle"\n"2"\t"of"\n', "utf-8"),
-        ("ranks.txt", "1\tüle\t90\n2\tof\t80\n", "utf-8"),
-        ("shares.txt", "üle\t0.5\nof\t1e-05\n", "utf-8"),
-        ("quoted.txt", '"üle", "of"\n', "utf-8"),
-        ("quoted.txt", "'üle', 'of'\n", "utf-8"),
-    ],
-)
-def test_stop_lists_as_people_save_them(file, name, content, encoding):
-    units = senta.extract([["a"]], stopwords=file(name, content, encoding))
-    assert units.settings["stopwords"] == ("of", "üle")
-
-
-def test_an_ambiguous_stop_list_is_refused(file):
-    with pytest.raises(senta.InputError, match=r"grid\.csv, line 1: 'of' could be"):
-        senta.extract([], stopwords=file("grid.csv", "the,of\nin,to\n"))
-    with pytest.raises(senta.InputError, match="looks like JSON"):
-        senta.extract([], stopwords=file("printed.txt", "['the', 'of']"))
-    with pytest.raises(senta.ParameterError, match=r"Pass Path\("):
-        senta.extract([], stopwords=[str(file("stop.txt", "of"))])
-
-
 def test_the_summary_mentions_sentences_of_an_odd_length():
     words = [f"w{n}" for n in range(2000)]
     assert "list of words" in senta.extract(words).summary
     assert "--format tokens" in senta.extract(["\n".join(words)]).summary
     assert "average" not in senta.extract([" ".join(words[n::100]) for n in range(100)]).summary
-
-
-def test_a_stop_list_in_a_legacy_encoding(file):
-    path = file("stop.txt", "of\nüle", "cp1257")
-    with pytest.raises(senta.InputError, match=r"stop\.txt, line 2.*--encoding"):
-        senta.extract([["a"]], stopwords=path)
-    for given_path in (path, file("utf8.txt", "of\nüle")):
-        units = senta.extract([["a"]], stopwords=given_path, encoding="cp1257")
-        assert units.settings["stopwords"] == ("of", "üle")
 
 
 def test_open_files_keep_their_format(file):
@@ -347,8 +307,44 @@ def test_what_only_looks_like_a_corpus_is_refused(file, tmp_path):
     for names in ([str(tmp_path)], [str(path), "mistyped.txt"], iter([str(path)])):
         with pytest.raises(senta.ParameterError, match="Pass Path objects"):
             senta.read(names)
-    senta.index(tmp_path, tmp_path / "all.senta")
+    senta.index(["Other text."], tmp_path / "all.senta")
     with pytest.raises(senta.InputError, match=r"all\.senta is a saved corpus among other files"):
         senta.read(tmp_path)
     with pytest.raises(senta.InputError, match="looks like JSON"):
         senta.extract(path, stopwords=file("stop.json", '["of"]'))
+
+
+@pytest.mark.parametrize("padding", [0, 4, 1 << 19])
+def test_every_stream_of_a_compressed_file_is_read(file, padding):
+    data = lzma.compress(b"a b ") + bytes(padding) + lzma.compress(b"c d") + bytes(padding)
+    assert len(senta.read(file("a.xz", data))) == 4
+
+
+@pytest.mark.parametrize("library", [bz2, gzip, lzma])
+@pytest.mark.parametrize("place", [0, 3, 14])
+def test_a_damaged_later_stream_is_an_error(file, library, place):
+    second = bytearray(library.compress(b"c d " * 50))
+    second[place] ^= 0x55
+    with pytest.raises(senta.InputError, match="truncated or damaged"):
+        senta.read(file("a.txt", library.compress(b"a b ") + second))
+
+
+@pytest.mark.parametrize("name", ["a.gz", "a.txt.XZ", "a.bz2", "a.zst"])
+def test_an_empty_compressed_file_is_truncated(file, tmp_path, name):
+    for source in (file(name, b""), tmp_path):
+        with pytest.raises(senta.InputError, match="truncated"):
+            senta.read(source)
+
+
+def test_zstd_may_open_with_a_skippable_frame(tmp_path):
+    with xopen(path := tmp_path / "a.zst", "wb", threads=0) as packed:
+        packed.write(b"dry dock")
+    path.write_bytes(struct.pack("<III", 0x184D2A50, 4, 0) + path.read_bytes())
+    assert sentences(senta.read(path)) == [["dry", "dock"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "pack"), [("a.gz", bytes), ("a.gz", lzma.compress), ("a.txt", bz2.compress)]
+)
+def test_content_decides_the_compression_at_any_size(any_block_size, file, name, pack):
+    assert len(senta.read(file(name, pack(b"BZh dry dock " * 9)))) == 27

@@ -1,12 +1,13 @@
 """Files as blocks of UTF-8 with line feeds, whatever their compression and encoding."""
 
 import codecs
+import io
 import json
-import lzma
 import os
+import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -14,10 +15,19 @@ from typing import IO, Any
 import numpy as np
 
 from senta.errors import InputError, ParameterError
+from senta.reading.compression import SUFFIXES, Chunks, decompressed
 
 BLOCK_BYTES = 1 << 22
 MAX_RUN_BYTES = 1 << 24  # The longest stretch with nowhere to cut it.
-COMPRESSION = (".gz", ".bz2", ".xz", ".zst")
+# Hidden files, and what editors and desktops leave beside a text.
+_LITTER = re.compile(
+    r"(?is)(\.|~\$).*|#.*#|.*(~|\.(bak|backup|old|orig|sw[op]|tmp|wbk))"
+    r"|thumbs\.db|desktop\.ini|__macosx"
+)
+_NAME_THE_ENCODING = (
+    "Save it as UTF-8, or name its encoding with --encoding (cp1257 or iso-8859-15 for older "
+    "Estonian files, cp1252 for Western European ones)."
+)
 _SIGNATURES = {
     b"%PDF": "a PDF file",
     b"PK\x03\x04": "a zip archive, or a Word or Excel file",
@@ -41,11 +51,11 @@ class Block:
         line = self.first_line + self.data.count(b"\n", 0, offset)
         return InputError(f"{self.source}, line {line}: {problem}")
 
-    def text(self) -> str:
+    def text(self, advice: str = _NAME_THE_ENCODING) -> str:
         try:
             return self.data.decode()
         except UnicodeDecodeError as error:
-            raise self.error(error.start, _wrong_encoding("UTF-8")) from None
+            raise self.error(error.start, _wrong_encoding("UTF-8", advice)) from None
 
 
 def _unpickled_block(data: Any, source: str, first_line: int) -> Block:
@@ -62,11 +72,11 @@ def check_encoding(encoding: str | None) -> None:
 
 
 def files_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    """Recursively, in code point order, without hidden files or the ones that desktops leave."""
+    """Recursively, in code point order, without hidden files, backups and the like."""
     if (real := folder.resolve()) in above:
         return
     for name in sorted(os.listdir(folder)):
-        if name.startswith((".", "~$")) or name.lower() in ("thumbs.db", "desktop.ini", "__macosx"):
+        if _LITTER.fullmatch(name):
             continue
         if (path := folder / name).is_dir():
             yield from files_in(path, above | {real})
@@ -77,12 +87,12 @@ def files_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Pat
 def extensions(name: str) -> list[str]:
     """In lower case, less the one for compression."""
     found = Path(name.lower()).suffixes
-    return found[:-1] if found and found[-1] in COMPRESSION else found
+    return found[:-1] if found and found[-1] in SUFFIXES else found
 
 
-def read_chunks(file: IO[bytes], source: str, encoding: str | None) -> Iterator[Block]:
+def read_chunks(file: IO[bytes] | IO[str], source: str, encoding: str | None) -> Iterator[Block]:
     """The file cut anywhere. UTF-8 passes unchecked: scanning checks each distinct item once."""
-    with _decompressed(file, source) as stream:
+    with decompressed(io.BufferedReader(Chunks(_bytes_of(file, source))), source) as stream:
         data = stream.read(BLOCK_BYTES)
         for signature, kind in _SIGNATURES.items():
             if data.startswith(signature):
@@ -148,8 +158,9 @@ def _last_cut(data: bytes, within_lines: bool) -> int:
     return 0
 
 
-def read_text(path: str | os.PathLike[str], encoding: str | None) -> str:
-    return read_whole(path, encoding).text()
+def read_text(path: str | os.PathLike[str]) -> str:
+    """A list or a profile. `encoding` describes the corpus alone, so this must be Unicode."""
+    return read_whole(path, None).text(advice="Save it as UTF-8 (in Excel: CSV UTF-8).")
 
 
 def read_whole(path: str | os.PathLike[str], encoding: str | None) -> Block:
@@ -159,26 +170,13 @@ def read_whole(path: str | os.PathLike[str], encoding: str | None) -> Block:
     return Block(data, str(path))
 
 
-@contextmanager
-def _decompressed(file: IO[bytes], source: str) -> Iterator[IO[bytes]]:
-    from xopen import xopen  # Slow to import, and Python sources never need it.
-
+def _bytes_of(file: IO[bytes] | IO[str], source: str) -> Iterator[bytes]:
     try:
-        yield xopen(file, "rb", threads=0)
+        while data := file.read(1 << 20):
+            yield data.encode(errors="replace") if isinstance(data, str) else data
     except UnicodeDecodeError as error:  # From a file that the caller opened as text.
         raise InputError(f"{source}: {_wrong_encoding(error.encoding)}") from None
-    except Exception as error:
-        # Each decompressor has an error class of its own, called `error` or `ZstdError`.
-        known = (EOFError, OSError, lzma.LZMAError)
-        if isinstance(error, known) or type(error).__name__ in ("error", "IsalError", "ZstdError"):
-            raise InputError(
-                f"{source} is truncated or damaged ({error}). Copy it again."
-            ) from None
-        raise
 
 
-def _wrong_encoding(name: str) -> str:
-    return (
-        f"this is not valid {name}. Save it as UTF-8, or name its encoding with --encoding "
-        "(cp1257 or iso-8859-15 for older Estonian files, cp1252 for Western European ones)."
-    )
+def _wrong_encoding(name: str, advice: str = _NAME_THE_ENCODING) -> str:
+    return f"this is not valid {name}. {advice}"

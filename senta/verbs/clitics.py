@@ -1,6 +1,7 @@
 """Clitics, such as Estonian -gi, which leave a frozen partner the same word."""
 
 import re
+from functools import cached_property
 
 import numpy as np
 
@@ -45,6 +46,10 @@ class HostVocabulary:
 
     def __len__(self) -> int:
         return len(self.spellings)
+
+    @cached_property
+    def host_of(self) -> dict[str, str]:
+        return {self.spellings[word]: self.spellings[host] for word, host in self.hosts.items()}
 
     def find(self, lines: bytes) -> Array:
         ids = self.spellings.find(lines)

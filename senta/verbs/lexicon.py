@@ -37,12 +37,14 @@ class Lexicon:
                 entries[key] = accepted
         return cls(entries)
 
-    def mark(self, rows: Array, words: Lines) -> None:
+    def mark(self, rows: Array, grammar: Grammar) -> None:
         """Word order matters only where it tells two rows apart: two verbs, either the head."""
+        words = grammar.words
         phrases = Lines(spell(words.data, words.starts, rows["words"], rows["shape"])).tolist()
         row_of = {phrase: i for i, phrase in enumerate(phrases)}
         by_words = {_bag(phrases[i]): i for i in np.argsort(rows["count"], kind="stable").tolist()}
-        for phrase, accepted in self.entries.items():
+        for entry, accepted in self.entries.items():
+            phrase = " ".join(grammar.vocabulary.host_of.get(word, word) for word in entry.split())
             if (i := row_of.get(phrase, by_words.get(_bag(phrase)))) is not None:
                 rows["known"][i], rows["rejected"][i] = accepted, not accepted
 

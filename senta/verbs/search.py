@@ -25,7 +25,7 @@ def find_verbs(
     notes = []
     if lexicon is not None:
         using.store.require(len(rows) * _BYTES_TO_MARK, "Marking the known rows")
-        lexicon.mark(rows, grammar.words)
+        lexicon.mark(rows, grammar)
         known = int(rows["known"].sum())
         if FEWEST_TO_LEARN_FROM <= known < len(rows):
             features |= lexicon.features(rows, grammar, search)
