@@ -3,7 +3,6 @@
 import logging
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
@@ -12,20 +11,21 @@ import numpy as np
 
 from senta.corpus.container import check_replaceable
 from senta.corpus.corpus import Corpus
+from senta.corpus.destination import check_destination
 from senta.engine import search as engine
 from senta.engine.tasks import row_dtype
 from senta.engine.text import Alphabet
 from senta.errors import ParameterError, check_choice, check_integer
-from senta.reading import reader
-from senta.reading.lists import ListSource, read_lexicon, read_stopwords, words_of
+from senta.reading import lists, reader
+from senta.reading.drafts import drafts_for
+from senta.reading.inputs import noting_paths, paths_in
+from senta.reading.lists import ListItem, ListSource, read_lexicon, read_stopwords, words_of
 from senta.reading.reader import ReadOptions
-from senta.reading.sources import paths_in
 from senta.results.evidence import Evidence
 from senta.results.found import Found
 from senta.results.order import SORT_KEYS, ordered
-from senta.results.output import check_destination
 from senta.results.units import Units
-from senta.runtime.resources import resources
+from senta.runtime.resources import Resources, resources
 from senta.verbs import settings as verb_settings
 from senta.verbs.grammar import Grammar
 from senta.verbs.lexicon import Lexicon
@@ -36,6 +36,7 @@ from senta.verbs.settings import VerbSearch
 
 PathLike = str | os.PathLike[str]
 _DISTANCES = (0, 1, 2, 3)
+_ROWS_TO_RECOUNT = 3
 
 
 def read(
@@ -52,7 +53,7 @@ def read(
     text is tagged when `language` is Estonian or `tagger` names a spaCy pipeline.
     """
     with resources(threads, memory, client) as using:
-        return reader.read(source, options, using, tags=True)
+        return _read(source, options, using, tags=True)
 
 
 def index(
@@ -67,14 +68,10 @@ def index(
     """`read` and save. Tagged batches wait in a hidden folder, so an interrupted call resumes."""
     check_destination(path, paths_in(source))
     check_replaceable(path)
-    drafts = Path(path).with_name(f".{Path(path).name}.partial")
-    with resources(threads, memory, client) as using:
-        corpus = reader.read(source, options, using, tags=True, drafts=drafts)
-    corpus.save(path)
-    for draft in drafts.glob("*"):
-        draft.unlink()
-    with suppress(FileNotFoundError):
-        drafts.rmdir()
+    with drafts_for(path) as drafts:
+        with resources(threads, memory, client) as using:
+            corpus = _read(source, options, using, tags=True, drafts=drafts)
+        corpus.save(path)
     return corpus
 
 
@@ -98,9 +95,10 @@ def extract(
     """SENTA: the contiguous and gapped n-grams whose association is a local maximum."""
     search = engine.checked(window, max_gap, max_size, measure)
     _check_common(min_count, sort, top)
-    listed = read_stopwords(() if stopwords is None else stopwords, options.get("encoding"))
     with resources(threads, memory, client, work_dir) as using:
-        corpus = reader.read(source, options, using, tags=False)
+        stop_list = _affordable(() if stopwords is None else stopwords, "stopwords", using)
+        listed = read_stopwords(stop_list)
+        corpus = _read(source, options, using, tags=False)
         search = replace(
             search,
             min_count=int(min_count or engine.default_min_count(len(corpus))),
@@ -110,8 +108,10 @@ def extract(
         empty = np.zeros(0, row_dtype(search.max_size, search.measure))
         parts = engine.find(corpus, alphabet, search, using) if top != 0 else []
         rows = ordered([empty, *parts], sort, top, alphabet.words, using)
-    found = Found(rows, alphabet.words, search, corpus.settings, len(corpus))
-    return Units(found, Evidence(found, corpus, threads), remarks=_why_empty(found, top))
+    inputs = (*corpus.inputs, *paths_in(stop_list))
+    found = Found(rows, alphabet.words, search, corpus.settings, len(corpus), inputs=inputs)
+    evidence = Evidence(found, corpus, threads)
+    return Units(found, evidence, (), _why_empty(found, top), (threads, memory))
 
 
 def extract_verbs(
@@ -138,9 +138,10 @@ def extract_verbs(
         method, distances, max_size, partners, load_profile(None, profile)
     )
     _check_common(min_count, sort, top)
-    listed = None if lexicon is None else read_lexicon(lexicon, options.get("encoding"))
     with resources(threads, memory, client, work_dir) as using:
-        corpus = reader.read(source, options, using, tags=True)
+        lexicons = _affordable(() if lexicon is None else lexicon, "lexicon", using)
+        listed = None if lexicon is None else read_lexicon(lexicons)
+        corpus = _read(source, options, using, tags=True)
         search = replace(
             search,
             min_count=int(min_count or engine.default_min_count(len(corpus))),
@@ -158,11 +159,14 @@ def extract_verbs(
     for note in notes:
         logging.getLogger("senta").warning(note)
     entries = None if known is None else known.entries
-    found = Found(rows, grammar.words, search, corpus.settings, len(corpus), entries)
+    inputs = (*corpus.inputs, *paths_in(lexicons), *paths_in(profile))
+    found = Found(rows, grammar.words, search, corpus.settings, len(corpus), entries, None, inputs)
     remarks = _why_empty(found, top)
     if not has_profile(corpus.settings.language) and profile is None:
         remarks.append("neutral profile, see --language")
-    return Units(found, Evidence(found, corpus, threads, grammar), notes, remarks)
+    return Units(
+        found, Evidence(found, corpus, threads, grammar), notes, remarks, (threads, memory)
+    )
 
 
 def load(
@@ -177,16 +181,41 @@ def load(
     """Open saved units. `explain` and `examples` also need the `corpus` that they came from."""
     found = Found.open(path)
     if corpus is None:
-        return Units(found)
+        return Units(found, limits=(threads, memory))
     with resources(threads, memory, client) as using:
         tags = isinstance(found.search, VerbSearch)
+        inputs = [*found.inputs]
+        corpus = noting_paths(corpus, inputs)
         text = reader.read_like(corpus, found.reading, options, using, tags, same=True)
+    found = replace(found, inputs=(*inputs,))
+    units = Units(found, Evidence(found, text, threads), limits=(threads, memory))
     if len(text) != found.tokens:
+        difference = f"of {found.tokens:,} tokens, but this one has {len(text):,}"
+    elif found.fingerprint is None:  # Not every saved list has one.
+        is_same = all(units.explain(unit).count for unit in units[:_ROWS_TO_RECOUNT])
+        difference = "" if is_same else "that has its phrases, and this one has not"
+    else:
+        difference = "" if found.fingerprint == text.fingerprint else "with other words than this"
+    if difference:
         raise ParameterError(
-            f"{path} came from a corpus of {found.tokens:,} tokens, but this one has "
-            f"{len(text):,}. Give the same corpus, read the same way."
+            f"{path} came from a corpus {difference}. Give the same corpus, read the same way."
         )
-    return Units(found, Evidence(found, text, threads))
+    return units
+
+
+def _read(
+    source: Any, options: ReadOptions, using: Resources, tags: bool, drafts: Path | None = None
+) -> Corpus:
+    inputs: list[Path] = []
+    corpus = reader.read(noting_paths(source, inputs), options, using, tags, drafts)
+    return corpus if corpus.inputs == tuple(inputs) else replace(corpus, inputs=tuple(inputs))
+
+
+def _affordable(source: ListSource, name: str, using: Resources) -> list[ListItem]:
+    items = lists.items_of(source, name)
+    size = sum(len(item) if isinstance(item, str) else os.path.getsize(item) for item in items)
+    using.store.require(size * lists.BYTES_PER_BYTE, f"Reading the {name}")
+    return items
 
 
 def _check_common(min_count: int | None, sort: str, top: int | None) -> None:

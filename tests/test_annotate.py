@@ -100,18 +100,19 @@ def test_rejected_rows_are_not_marked():
 
 def test_cupt_keeps_every_row(file, tmp_path):
     units = senta.extract(split("in , haus / a b /" * 2))
-    source = file("a.conllu", "# sent_id = 1\r\n" + RANGES + conllu("a b x a b").rstrip())
+    source = file("a.conllu", "# sent_id = s1\r\n" + RANGES + conllu("a b x a b").rstrip())
     units.write_annotated(source, tmp_path / "a.cupt")
     text = (tmp_path / "a.cupt").read_text()
-    header, comment, *rows = text.splitlines()
+    header, name, running_text, *rows = text.splitlines()
     assert (
         header
         == "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE"
     )
-    assert comment == "# sent_id = 1"
+    assert (name, running_text) == ("# source_sent_id = . a.conllu s1", "# text = im Haus")
+    assert rows[6:8] == ["# source_sent_id = . a.conllu 2", "# text = a b x a b"]
     assert [row.rpartition("\t")[0] for row in rows[:5]] == RANGES.split("\n")[:5]
     labels = [[token["parseme:mwe"] for token in s] for s in optional("conllu").parse(text)]
-    assert labels == [["*", "1:MWE", "*", "1", "*"], ["1:MWE", "1", "*", "2:MWE", "2"]]
+    assert labels == [["*", "1:VID", "*", "1", "*"], ["1:VID", "1", "*", "2:VID", "2"]]
     assert annotated(units, tmp_path / "a.cupt", style="cupt") == text
     with pytest.raises(senta.InputError, match="needs CoNLL-U"):
         annotated(units, file("a.txt", "a b"), style="cupt")

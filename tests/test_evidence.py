@@ -4,7 +4,7 @@ import oracle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import counts, optional, split, tiny_corpora, zipf_corpus
+from support import FIXTURES, counts, optional, split, tiny_corpora, zipf_corpus
 from test_engine import searches
 
 import senta
@@ -59,7 +59,7 @@ def test_reasons(phrase, options, reason):
 
 def test_a_phrase_needs_two_words():
     with pytest.raises(senta.ParameterError, match="phrase must have 2"):
-        senta.extract([["a"]]).explain("a _")
+        senta.extract([["a"]]).explain("a ,")
 
 
 def test_examples_name_their_document_and_sentence():
@@ -111,3 +111,40 @@ def test_a_data_frame_selects_and_is_scored():
     frame = units.to_pandas()
     assert counts(units[frame["count"] > 2]) == {"dry dock": 3}
     assert senta.evaluate(frame, {"wet sand": 2}) == senta.evaluate(units, {"wet sand": 2})
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "take* place",
+        "a _ of _",
+        "_ a b",
+        "a __ of",
+        "take ... place",
+        "(to) take place",
+        ["a", "b", "_"],
+    ],
+)
+def test_a_pattern_is_not_answered_as_another_phrase(phrase):
+    units = senta.extract(split("to take a place of b /" * 2))
+    for ask in (units.explain, units.examples):
+        with pytest.raises(senta.ParameterError, match="no wildcards"):
+            ask(phrase)
+
+
+def test_an_explanation_prints_no_escape_code():
+    fate = senta.extract([["\x1b[2Jold", "town", "hall"]] * 3).explain("town hall")
+    assert "\x1b" in fate.rival
+    assert "\x1b" not in str(fate)
+
+
+def test_saved_units_know_their_corpus_from_another_of_its_length(tmp_path):
+    senta.extract(split("dry dock / dry dock / a b")).save(path := tmp_path / "a.units")
+    assert senta.load(path, ["Dry dock\n\ndry dock\n\na b"]).explain("dry dock").count == 2
+    for other in ("dry dock / dry dock / b a", "dry dock dry / dock / a b"):
+        with pytest.raises(senta.ParameterError, match="same corpus"):
+            senta.load(path, split(other))
+    old = FIXTURES / "version1.units"
+    words = ["x"] * senta.load(old).tokens
+    with pytest.raises(senta.ParameterError, match="same corpus"):
+        senta.load(old, [words])

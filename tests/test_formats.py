@@ -154,3 +154,17 @@ def test_any_bytes_as_a_list_give_a_result_or_a_senta_error(file, data, name):
         assert len(senta.extract(corpus, stopwords=path)) == 1
         units = senta.extract_verbs(corpus, lexicon=path)
         assert "go up" not in units.unused()
+
+
+@pytest.mark.parametrize(
+    ("attributes", "name"),
+    [
+        ('id="O\'Brien-1"', "O'Brien-1"),
+        ("id=7 year=1991", "7"),
+        ("title='an id=3' ID = 'a \"b\"'", 'a "b"'),
+        ('docid="1" xml:id="R&amp;D"', "R&D"),
+    ],
+)
+def test_document_ids_are_kept_whole(file, attributes, name):
+    path = file("a.vert", f"<doc {attributes}>\n<s>\nword\n</s>\n</doc>\n")
+    assert senta.read(path).document_names.tolist() == [name]

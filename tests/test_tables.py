@@ -63,9 +63,7 @@ def test_no_cell_runs_as_a_formula_and_senta_reads_it_back(units, tmp_path, form
     assert [(int(row["count"]), float(row["me"])) for row in rows] == [
         (u.count, u.me) for u in units
     ]
-    assert [row.phrase for row in read_rows(path, "lexicon", None)] == [
-        unit.phrase for unit in units
-    ]
+    assert [row.phrase for row in read_rows(path, "lexicon")] == [unit.phrase for unit in units]
     assert path.read_bytes().startswith(b"\xef\xbb\xbf") == (format == "csv")
 
 
@@ -76,6 +74,16 @@ def test_xlsx_cells_are_text(units, tmp_path):
     assert header[0].value == "phrase"
     assert {(row[0].data_type, row[1].value) for row in rows} == {("s", 2)}
     assert "=cmd|x w0" in [row[0].value for row in rows]
+
+
+def test_xlsx_cells_are_neither_markup_nor_cut(tmp_path):
+    optional("xlsxwriter")
+    senta.extract([["<r>a", "b</r>"]] * 2).write(tmp_path / "a.xlsx")
+    assert (
+        optional("openpyxl").load_workbook(tmp_path / "a.xlsx").active["A2"].value == "<r>a b</r>"
+    )
+    with pytest.raises(senta.ParameterError, match="32,767 characters"):
+        senta.extract([["a" * 32_766, "b"]] * 2).write(tmp_path / "a.xlsx")
 
 
 def test_corpus_text_is_no_markup_in_a_notebook_and_no_command_in_a_terminal(units):

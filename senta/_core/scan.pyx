@@ -4,6 +4,8 @@ A scanner's output is a stream of ids: LINE_END, DOCUMENT_START, or FIRST_ITEM p
 an item in its own vocabulary. Input has line feeds only, and never ends inside an item.
 """
 
+import re
+
 import numpy as np
 
 cimport cython
@@ -21,6 +23,8 @@ cdef extern from "Python.h":
 
 cdef enum:  # The places in a `columns` array.
     ID, FORM, LEMMA, TAG, FEATURES, MISC, COLUMN_ROLES
+
+_ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*))""")
 
 
 class BadLine(ValueError):
@@ -230,8 +234,7 @@ cdef class Scanner:
             if not opens:
                 return self.push(LINE_END)
             with gil:
-                name = p[:end - p].replace(b"'", b'"').partition(b" id=")[2].lstrip(b'"')
-                self.start_document(name.partition(b'"')[0].decode(errors="replace"))
+                self.start_document(_document_id(p[:end - p].decode(errors="replace")))
         elif (
             _named(p, end, "s", 1) or _named(p, end, "sentence", 8)
             or _named(p, end, "p", 1) or _named(p, end, "paragraph", 9)
@@ -246,6 +249,13 @@ cdef class Scanner:
             )
             self.last_token = 0
         return 0
+
+
+cdef str _document_id(str tag):
+    for name, *value in _ATTRIBUTE.findall(tag):
+        if name.lower() in ("id", "xml:id"):
+            return "".join(value)
+    return ""
 
 
 cdef inline const uint8_t* _next_space(const uint8_t* p, const uint8_t* end) noexcept nogil:

@@ -66,7 +66,7 @@ class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         self.clear()
         if record.levelno > logging.INFO:
-            print(f"senta: {record.getMessage()}", file=sys.stderr)
+            print(f"senta: {printable(record.getMessage())}", file=sys.stderr)
         elif sys.stderr.isatty():
             self._width = len(record.getMessage())
             print(record.getMessage(), end="\r", file=sys.stderr, flush=True)

@@ -1,21 +1,26 @@
 """Each command makes its library calls, and returns the line that closes the run."""
 
 import inspect
+import re
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import senta
 from senta.corpus.cells import guarded
+from senta.corpus.destination import check_destination
 from senta.corpus.strings import as_lines
 from senta.errors import ParameterError
+from senta.reading.inputs import paths_in
 from senta.reading.reader import ReadOptions
-from senta.reading.sources import paths_in
 from senta.results import output
 from senta.results.review import MAX_ROWS
+from senta.runtime.memory import Store
 
 Options = dict[str, Any]
 _TERMINAL_ROWS = 30
+_PROSE = re.compile(rb"(?m)(?:[^ \n]+ ){12}|\w[.!?]$")  # Unlike a list of entries.
 _FOR_VERBS = {"method", "distances", "partners", "lexicon", "profile"}
 
 
@@ -35,10 +40,12 @@ def verbs(options: Options) -> str:
     if unused := options.pop("unused", None):
         if "lexicon" not in options:
             raise ParameterError("--unused needs --lexicon.")
-        output.check_destination(unused, [*_inputs(options), *options.get("output", [])])
+        if Path(unused).resolve() in [Path(path).resolve() for path in options.get("output", [])]:
+            raise ParameterError(f"{unused} is named for two outputs. Choose another name.")
+        output.check_text(unused, _inputs(options), lambda head: not _PROSE.search(head))
     units, summary = _list(senta.extract_verbs, options)
     if unused:
-        with output.opened(unused) as file:
+        with output.opened(unused, Store()) as file:
             file.write(guarded(as_lines(units.unused())))
     return summary
 
@@ -65,7 +72,7 @@ def explain(options: Options) -> str:
 def annotate(options: Options) -> str:
     path, saved = options.pop("output", "-"), options.pop("units")
     if path != "-":
-        output.check_destination(path, [saved])
+        check_destination(path, paths_in(saved))
     units = senta.load(saved)
     destination = sys.stdout.buffer if path == "-" else path
     units.write_annotated(_source(options), destination, **options)
@@ -80,7 +87,7 @@ def _list(call: Callable[..., senta.Units], options: Options) -> tuple[senta.Uni
     paths = [path for path in named if path != "-"]
     formats = [output.format_for(path, None, output.TABLES) for path in paths]
     for path in paths:
-        output.check_destination(path, _inputs(options))
+        output.check_table(path, _inputs(options))
     units = call(_source(options), **options)
     summary = units.summary
     for path in paths:
@@ -96,9 +103,9 @@ def _list(call: Callable[..., senta.Units], options: Options) -> tuple[senta.Uni
     return units, summary
 
 
-def _inputs(options: Options) -> list[Any]:
-    lists = [options.get("stopwords"), options.get("profile"), *options.get("lexicon", [])]
-    return [*paths_in(options["source"]), *lists]
+def _inputs(options: Options) -> list[Path]:
+    names = ("source", "stopwords", "profile", "lexicon")
+    return [path for name in names for path in paths_in(options.get(name))]
 
 
 def _source(options: Options) -> Any:

@@ -5,7 +5,7 @@ import os
 import stat
 import struct
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -14,6 +14,7 @@ import numpy as np
 import orjson
 
 from senta._core.layout import Array
+from senta.corpus.destination import check_destination, is_inside
 from senta.errors import InputError, ParameterError
 
 MAGIC = b"\x89SENTA\r\n"
@@ -59,9 +60,20 @@ def check_replaceable(path: str | os.PathLike[str]) -> None:
         raise ParameterError(f"{path} exists and was not saved by senta. Choose another name.")
 
 
+def is_in_source(path: str | os.PathLike[str]) -> bool:
+    """Whether the file was saved inside the folder that it was made from."""
+    with open(path, "rb") as file:
+        return b',"in_source":true,' in file.read(64)
+
+
 def save(
-    path: str | os.PathLike[str], kind: str, settings: Any, arrays: Mapping[str, Array | bytes]
+    path: str | os.PathLike[str],
+    kind: str,
+    settings: Any,
+    arrays: Mapping[str, Array | bytes],
+    inputs: Sequence[Path] = (),
 ) -> None:
+    check_destination(path, inputs)
     check_replaceable(path)
     views = {
         name: np.frombuffer(a, np.uint8) if isinstance(a, bytes) else np.ascontiguousarray(a)
@@ -71,7 +83,8 @@ def save(
         {"name": name, "dtype": a.dtype.str, "shape": a.shape, "crc32": zlib.crc32(a.data)}
         for name, a in views.items()
     ]
-    header = orjson.dumps({"kind": kind, "settings": settings, "arrays": described})
+    origin = {"kind": kind, "in_source": is_inside(path, inputs)}
+    header = orjson.dumps(origin | {"settings": settings, "arrays": described})
     with atomic(path) as file:
         size = file.write(_PREFIX.pack(MAGIC, VERSION, len(header), zlib.crc32(header)) + header)
         for array in views.values():

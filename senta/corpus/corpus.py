@@ -1,8 +1,10 @@
 """`Corpus`: documents of sentences of tokens, as integers."""
 
 import os
+import zlib
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from senta.corpus.container import expect
 from senta.corpus.strings import Column, Lines, normalise
 
 MAX_TOKENS = 4_000_000_000  # Positions are 32 bits wide.
+_TOKENS_AT_A_TIME = 1 << 16
 
 # A type is one distinct token with all that is known about it: a line of these fields, of which
 # the last ones may be missing. GLUE is `+` when no space follows the token.
@@ -45,6 +48,7 @@ class Corpus:
     settings: Settings
     # For annotating tokenised text line by line: the sentences before each empty line. Not saved.
     blank_lines: Ids | None = None
+    inputs: tuple[Path, ...] = ()  # What it was read from. Not saved.
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -107,6 +111,17 @@ class Corpus:
         """Of the tokens."""
         return float(np.diff(self.sentence_starts)[self.repeats].sum() / max(len(self), 1))
 
+    @cached_property
+    def fingerprint(self) -> int:
+        """A checksum of its words and sentences, whatever format they came in."""
+        words = self.words.lines.data.split(b"\n")[:-1]
+        of_type = np.fromiter(map(zlib.crc32, words), np.uint32)[self.words.of_type]
+        checksum = zlib.crc32(self.sentence_starts.data)
+        for first in range(0, len(self), _TOKENS_AT_A_TIME):
+            tokens = self.tokens[first : first + _TOKENS_AT_A_TIME]
+            checksum = zlib.crc32(of_type.take(tokens).data, checksum)
+        return checksum
+
     @property
     def line_starts(self) -> Ids:
         """`sentence_starts`, with an empty sentence for each of `blank_lines`."""
@@ -145,11 +160,12 @@ class Corpus:
             "types": self.types.data,
             "document_names": self.document_names.data,
         }
-        container.save(path, "corpus", asdict(self.settings), arrays)
+        container.save(path, "corpus", asdict(self.settings), arrays, self.inputs)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Corpus":
         """Map a saved corpus, having checked everything that the kernels rely on."""
+        inputs = (Path(path).absolute(),)
         with container.opened(path, "corpus") as (settings, arrays):
             numbers = [arrays[name] for name in ("tokens", "sentence_starts", "document_starts")]
             types, names = (
@@ -163,4 +179,6 @@ class Corpus:
                 expect((starts[1:] > starts[:-1]).all())
             expect((sentences[np.searchsorted(sentences, documents)] == documents).all())
             expect(len(names) == len(documents) - 1)
-            return cls(tokens, sentences, documents, types, names, Settings(**settings))
+            return cls(
+                tokens, sentences, documents, types, names, Settings(**settings), None, inputs
+            )

@@ -14,6 +14,7 @@ from senta.corpus.strings import Lines
 from senta.engine.search import Search
 from senta.engine.shapes import fits
 from senta.engine.text import Text
+from senta.errors import printable
 
 Gram = tuple[tuple[int, int], ...]  # (offset, rank) by rising offset, from any origin.
 
@@ -36,10 +37,9 @@ class Explanation:
         return self.reason == "elected"
 
     def __str__(self) -> str:
-        return (
-            f"{self.phrase}: count {self.count:,}, NE {self.ne:.4g}, ME {self.me:.4g}\n"
-            f"{'Elected' if self.elected else 'Not elected'}: {self.detail}"
-        )
+        figures = f"{self.phrase}: count {self.count:,}, NE {self.ne:.4g}, ME {self.me:.4g}"
+        verdict = f"{'Elected' if self.elected else 'Not elected'}: {self.detail}"
+        return "\n".join(map(printable, [figures, *verdict.split("\n")]))
 
 
 def too_rare(min_count: int) -> tuple[str, str]:

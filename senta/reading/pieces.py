@@ -105,12 +105,13 @@ def _scan(layout: Layout, parts: Iterator[Part]) -> Piece:
         except UnicodeDecodeError:
             part.block.text()  # Raises, with the line.
             raise
-    items = scanner.items.lines()
+    items, names = scanner.items.lines(), scanner.names
     if layout.format == "vertical":
         items = _ENTITY.sub(_unescaped, items)
+        names = [_ENTITY.sub(_unescaped, n.encode(errors="replace")).decode() for n in names]
     kind = Items.TYPES if layout.marks_sentences else Items.RUNNING
     kind = {"text": Items.CHUNKS, "tokens": Items.LINES}.get(layout.format, kind)
-    return Piece(kind, items, scanner.stream(), scanner.names, layout.language)
+    return Piece(kind, items, scanner.stream(), names, layout.language)
 
 
 def _scan_block(scanner: Scanner, layout: Layout, block: Block) -> None:

@@ -7,37 +7,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, groupby, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, cast
 
 from senta._core.scan import Scanner
 from senta.corpus import container
 from senta.corpus.corpus import Corpus, Settings
 from senta.errors import InputError, ParameterError
-from senta.reading import files
+from senta.reading import compression, files, outputs
 from senta.reading.files import Block, files_in, with_line_feeds
 from senta.reading.formats import Layout, format_by_name, has_columns, layout_of
+from senta.reading.inputs import paths_in
 from senta.reading.pieces import Items, Part, Piece, SmallFile, parts_of
 from senta.tagging.spacy_pipeline import doc_sentences, is_doc
 
 Unread = Part | SmallFile | Piece
 _PIECE_TOKENS = 1 << 20
-
-
-class _Stream(io.RawIOBase):
-    """The bytes of an open file, with no name from which compression would be inferred again."""
-
-    def __init__(self, file: Any) -> None:
-        self._file, self._rest = file, b""
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._rest or self._file.read(len(buffer))
-        data = data.encode(errors="replace") if isinstance(data, str) else data
-        size = min(len(data), len(buffer))
-        buffer[:size], self._rest = data[:size], data[size:]
-        return size
 
 
 def is_saved(source: Any) -> bool:
@@ -47,19 +31,12 @@ def is_saved(source: Any) -> bool:
     return container.has_magic(source) or Path(source).suffix.lower() == ".senta"
 
 
-def paths_in(source: Any) -> list[str | os.PathLike[str]]:
-    """The files and folders that a source names. Strings in a list are texts."""
-    if isinstance(source, list):
-        return [item for item in source if isinstance(item, os.PathLike)]
-    return [source] if isinstance(source, str | os.PathLike) else []
-
-
 def likely_tokens(source: Any) -> int:
     """A generous guess from the sizes of the files, for advice on memory."""
-    paths = [Path(path) for path in paths_in(source) if os.path.exists(path)]
+    paths = [path for path in paths_in(source) if os.path.exists(path)]
     total = 0
     for file in chain.from_iterable(files_in(p) if p.is_dir() else [p] for p in paths):
-        size = file.stat().st_size * (4 if file.suffix.lower() in files.COMPRESSION else 1)
+        size = file.stat().st_size * (4 if file.suffix.lower() in compression.SUFFIXES else 1)
         total += size // (20 if has_columns(file.name) else 4)
     return total
 
@@ -71,7 +48,7 @@ def unread(source: Any, settings: Settings) -> Iterator[Unread]:
         name = os.path.basename(str(getattr(source, "name", "stream")))
         if isinstance(source, io.TextIOBase):
             settings = replace(settings, encoding=None)
-        return parts_of(io.BufferedReader(_Stream(source)), name, name, settings)
+        return parts_of(cast(IO[bytes], source), name, name, settings)
     if is_doc(source):
         return _docs([(1, source)])
     if hasattr(source, "fileids") and hasattr(source, "sents"):  # An NLTK corpus reader.
@@ -94,7 +71,7 @@ def conllu_files(
     if not all(isinstance(path, str | os.PathLike) and not is_saved(path) for path in sources):
         raise ParameterError("cupt output copies its input, so the source must be CoNLL-U files")
     for path in map(Path, sources):
-        for file in files_in(path) if path.is_dir() else [path]:
+        for file in _corpus_files(path) if path.is_dir() else [path]:
             if (format or format_by_name(file.name, str(file))) != "conllu":
                 raise InputError(f"{file}: cupt output needs CoNLL-U input (--format conllu).")
             whole = files.read_whole(file, encoding)
@@ -115,15 +92,8 @@ def _path(path: Path, settings: Settings) -> Iterator[Unread]:
     if str(path) == "-":
         yield from parts_of(sys.stdin.buffer, "standard input", "standard input", settings)
     elif os.path.isdir(path):
-        found = list(files_in(path))
-        saved = [file for file in found if file.suffix.lower() == ".senta"]
-        if 0 < len(saved) < len(found):
-            raise InputError(
-                f"{saved[0]} is a saved corpus among other files, so their text might count "
-                "twice. Move it, or name the files to read."
-            )
-        for file in found:
-            yield from _file(file, file.relative_to(path).as_posix(), settings)
+        for file in _corpus_files(path):
+            yield from _file(file, file.relative_to(path).as_posix(), settings, in_folder=True)
     elif os.path.exists(path):
         yield from _file(path, path.name, settings)
     else:
@@ -131,13 +101,35 @@ def _path(path: Path, settings: Settings) -> Iterator[Unread]:
         raise InputError(f"{str(path)[:200]}: no such file or folder.{hint}")
 
 
-def _file(path: Path, name: str, settings: Settings) -> Iterator[Unread]:
+def _corpus_files(folder: Path) -> list[Path]:
+    """Less what senta wrote there. `_file` knows a table with the name of a text."""
+    found = [file for file in files_in(folder) if not outputs.is_among_its_sources(file)]
+    own = [file for file in found if _is_saved_here(file)]
+    if 0 < len(own) < len(found):
+        found = [file for file in found if file not in own]
+    saved = [file for file in found if file.suffix.lower() == ".senta"]
+    if 0 < len(saved) < len(found):
+        raise InputError(
+            f"{saved[0]} is a saved corpus among other files, so their text might count twice. "
+            "Move it, or name the files to read."
+        )
+    return found
+
+
+def _is_saved_here(file: Path) -> bool:
+    return file.suffix.lower() == ".senta" and container.is_in_source(file)
+
+
+def _file(path: Path, name: str, settings: Settings, in_folder: bool = False) -> Iterator[Unread]:
     if is_saved(path):
         yield Piece.of(Corpus.open(path))
-    elif path.is_file() and path.stat().st_size < files.BLOCK_BYTES // 4:
-        yield SmallFile(path.read_bytes(), str(path), name)
-    else:
-        with path.open("rb") as file:
+        return
+    with path.open("rb") as file:
+        if in_folder and outputs.starts_as_output(file.peek(outputs.HEAD_BYTES)):
+            return
+        if path.is_file() and path.stat().st_size < files.BLOCK_BYTES // 4:
+            yield SmallFile(file.read(), str(path), name)
+        else:
             yield from parts_of(file, str(path), name, settings)
 
 

@@ -1,5 +1,6 @@
 """Questions about one phrase, answered from the corpus that the units came from."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -21,12 +22,15 @@ from senta.results.found import Found
 from senta.runtime.resources import resources
 from senta.runtime.runners import in_order
 from senta.verbs import rows
+from senta.verbs.clitics import HostVocabulary
 from senta.verbs.explain import VerbExplainer, verb_first
 from senta.verbs.grammar import Grammar
 from senta.verbs.lexicon import Lexicon
 
 Phrase = str | Sequence[str]
 _TOKENS_AT_A_TIME = 1 << 22
+# What a user may mean as a wildcard or an alternative, which a gap would answer wrongly.
+_PATTERN_SIGN = re.compile(r"[*%+|/\\^$~=<>()\[\]{}…]+|\.{2,}|_{2,}")
 
 
 class Evidence:
@@ -102,6 +106,11 @@ class Evidence:
             words = [token for run in words_of(phrase, lowercase) for token in self._tokens(run)]
         else:
             words = [normalise(str(token), lowercase) for token in phrase]
+        if any(map(_PATTERN_SIGN.fullmatch, words)) or "_" in words[:1] + words[-1:]:
+            raise ParameterError(
+                "phrase must be words, with one _ for each token skipped between them. There are "
+                f"no wildcards, and no gaps at the ends: {phrase!r}"
+            )
         found = {k: word for k, word in enumerate(words) if any(map(str.isalnum, word))}
         if not 2 <= len(found) <= MAX_OFFSET + 1:
             raise ParameterError(f"phrase must have 2 to {MAX_OFFSET + 1} words, not {phrase!r}")
@@ -109,14 +118,16 @@ class Evidence:
 
     def _tokens(self, run: str) -> list[str]:
         """What the corpus does not have as one word, like `yes,`, is split as raw text is."""
-        if run.isalnum() or run == "_" or self._vocabulary.find(as_lines([run]))[0] >= 0:
+        if not run.strip("_"):
+            return [run]
+        if run.isalnum() or self._vocabulary.find(as_lines([run]))[0] >= 0:
             return [run]
         from senta.reading.tokeniser import tokens_of
 
         return tokens_of(run)
 
     @property
-    def _vocabulary(self) -> Vocabulary:
+    def _vocabulary(self) -> Vocabulary | HostVocabulary:
         return self.grammar.vocabulary if self.grammar else self.corpus.words.values
 
     @cached_property

@@ -3,6 +3,7 @@
 import os
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,8 @@ class Found:
     reading: Settings
     tokens: int
     lexicon: dict[str, bool] | None = None
+    fingerprint: int | None = None  # Of the corpus. Known once the list has been saved.
+    inputs: tuple[Path, ...] = ()  # What it was made from. Not saved.
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -65,9 +68,11 @@ class Found:
             "reading": asdict(self.reading),
             "tokens": self.tokens,
             "lexicon": self.lexicon,
+            "fingerprint": self.fingerprint,
         }
         columns = {name: compact.rows[name] for name in compact.rows.dtype.names or ()}
-        container.save(path, "units", header, {"vocabulary": compact.words.data, **columns})
+        arrays: dict[str, Array | bytes] = {"vocabulary": compact.words.data, **columns}
+        container.save(path, "units", header, arrays, self.inputs)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Found":
@@ -81,7 +86,8 @@ class Found:
             expect((table["words"] < len(words)).all() and (shapes < 2 << MAX_OFFSET).all())
             expect(((shapes & 1 == 1) & (sizes >= 2) & (sizes <= how.max_size)).all())
             reading = Settings(**header["reading"])
-            return cls(table, words, how, reading, int(header["tokens"]), header["lexicon"])
+            facts = int(header["tokens"]), header["lexicon"], header.get("fingerprint")
+            return cls(table, words, how, reading, *facts, (Path(path).absolute(),))
 
 
 def _search(saved: dict[str, Any]) -> tuple[Search | VerbSearch, np.dtype[Any]]:

@@ -2,6 +2,9 @@
 
 import io
 import re
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -19,6 +22,10 @@ from senta.results.tables import json_escaped, numbers
 from senta.runtime.resources import Resources
 
 _COLUMNS_LINE = re.compile(rb"# *global\.columns *=.*\n?")
+_COMMENTS = re.compile(rb"(?:#.*\n)*")
+_SENT_ID = re.compile(rb"(?m)^# *sent_id *= *(\S.*)\n")
+_TEXT = re.compile(rb"(?m)^# *text *=")
+_CATEGORY = ":VID"  # Of the categories that PARSEME has in every language, the broadest.
 
 
 def write_joined(
@@ -52,7 +59,7 @@ def write_cupt(
     annotator: Annotator, source: Any, file: IO[bytes], options: ReadOptions, using: Resources
 ) -> None:
     """Every line of the input, with a PARSEME:MWE column added or replaced."""
-    header = None
+    header, sentence_numbers = None, count(1)
     for name, data, columns in conllu_files(source, options.get("format"), options.get("encoding")):
         kept = [column.upper() for column in columns if column != "parseme:mwe"]
         if header is None:
@@ -67,7 +74,43 @@ def write_cupt(
         places = (columns.index(c) if c in columns else -1 for c in ("id", "parseme:mwe"))
         id_column, old_column = places
         if lines := relabel(_COLUMNS_LINE.sub(b"", data), id_column, old_column, labels).rstrip():
-            file.writelines([lines, b"\n\n"])
+            file.writelines(_with_metadata(lines, name, kept, sentence_numbers))
+
+
+def _with_metadata(
+    cupt: bytes, source: str, columns: list[str], numbers: Iterator[int]
+) -> Iterator[bytes]:
+    """Each sentence with the `source_sent_id` and `text` that PARSEME demands.
+
+    Its validator reads the former as a `sent_id`, of which a sentence may have only one.
+    """
+    origin = b"# source_sent_id = . %b " % "_".join(Path(source).name.split()).encode()
+    for sentence in filter(None, (block.strip(b"\n") for block in cupt.split(b"\n\n"))):
+        number, end = next(numbers), _COMMENTS.match(sentence).end()  # type: ignore[union-attr]
+        comments, rows = sentence[:end], sentence[end:]
+        if b"# source_sent_id" not in comments:
+            own = _SENT_ID.search(comments)
+            line = origin + (b"_".join(own[1].split()) if own else b"%d" % number) + b"\n"
+            comments = comments.replace(own[0], line) if own else comments + line
+        if not _TEXT.search(comments):
+            comments += b"# text = %b\n" % _running_text(rows, columns)
+        yield comments + rows + b"\n\n"
+
+
+def _running_text(rows: bytes, columns: list[str]) -> bytes:
+    """A range such as `1-2 im` stands for its words."""
+    form = next(columns.index(name) for name in ("FORM", "WORD", "TOKEN") if name in columns)
+    text, covered = [], 0
+    for row in (row for row in rows.split(b"\n") if b"\t" in row):
+        cells = row.split(b"\t")
+        first, _, last = (
+            cells[columns.index("ID")].partition(b"-") if "ID" in columns else [b""] * 3
+        )
+        if b"." in first or (first.isdigit() and int(first) <= covered):
+            continue
+        covered = int(last) if last.isdigit() else covered
+        text += [cells[form], b"" if b"SpaceAfter=No" in row else b" "]
+    return b"".join(text).strip()
 
 
 def _listed(lines: bytes, starts: Array) -> bytes:
@@ -77,10 +120,10 @@ def _listed(lines: bytes, starts: Array) -> bytes:
 
 
 def _labels(stretch: Stretch) -> bytes:
-    """`1:MWE` on a unit's first member and `1` on the rest, numbered within the sentence."""
+    """`1:VID` on a unit's first member and `1` on the rest, numbered within the sentence."""
     match, positions = stretch.members()
     number = np.arange(len(stretch.matches)) - stretch.bounds[stretch.sentence_of_match] + 1
     codes = np.zeros(len(stretch.tokens), np.intp)
     codes[positions] = 2 * number[match] - np.diff(match, prepend=-1)
-    labels = (f"{n + 1}{kind}" for n in range(number.max(initial=0)) for kind in (":MWE", ""))
+    labels = (f"{n + 1}{kind}" for n in range(number.max(initial=0)) for kind in (_CATEGORY, ""))
     return Lines(as_lines(["*", *labels])).take(codes).data

@@ -2,14 +2,18 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from senta.corpus.container import atomic
+from senta.corpus.destination import check_destination, is_inside
 from senta.errors import ParameterError, check_choice
-from senta.reading.files import COMPRESSION, extensions
+from senta.reading.compression import SUFFIXES
+from senta.reading.files import extensions
+from senta.reading.outputs import head_of, is_output
+from senta.runtime.memory import Store
 
 Destination = str | os.PathLike[str] | IO[bytes]
 
@@ -24,6 +28,7 @@ TABLES = {
     ".units": "units",
 }
 MARKUP = {".txt": "joined", ".tok": "joined", ".jsonl": "spans", ".cupt": "cupt"}
+_COMPRESSOR_BYTES = {".xz": 100_000_000, ".bz2": 10_000_000}
 
 
 def format_for(destination: Destination, given: str | None, formats: Mapping[str, str]) -> str:
@@ -38,25 +43,44 @@ def format_for(destination: Destination, given: str | None, formats: Mapping[str
     return formats[check_choice("the output's extension", found[-1], formats)]
 
 
-def check_destination(path: str | os.PathLike[str], inputs: Iterable[object] = ()) -> None:
-    """Fail now rather than after a long run, and never write over an input."""
-    target = Path(path)
-    if target.is_dir() or not target.parent.is_dir():
-        raise ParameterError(f"The output must be a file in an existing folder, not {path}")
-    if not os.access(target if target.exists() else target.parent, os.W_OK):
-        raise ParameterError(f"The output {path} cannot be written. Choose another.")
-    real, found = target.resolve(), extensions(target.name)
-    # A later run over the folder would take plain text for part of the corpus; it refuses the rest.
-    readable = not found or found[-1] in (".txt", ".tok", ".cupt")
-    for source in (Path(s).resolve() for s in inputs if isinstance(s, str | os.PathLike)):
-        if source == real or (target.is_file() and source.is_file() and source.samefile(target)):
-            raise ParameterError(f"The output {path} is also an input. Choose another name.")
-        if source in real.parents and (readable or target.exists()):
-            raise ParameterError(f"The output {path} is inside the corpus. Put it elsewhere.")
+def check_table(path: str | os.PathLike[str], inputs: Sequence[Path]) -> None:
+    """A table, page or span file replaces only an earlier one."""
+    check_destination(path, inputs)
+    if "".join(extensions(Path(path).name)[-1:]) in ("", ".txt"):
+        _check_outside(path, inputs)
+    if os.path.isfile(path) and os.path.getsize(path) and not is_output(path):
+        raise ParameterError(
+            f"The output {path} exists, and is not as senta wrote it. Choose another name, or "
+            "delete the file first."
+        )
+
+
+def check_text(
+    path: str | os.PathLike[str], inputs: Sequence[Path], is_earlier: Callable[[bytes], bool]
+) -> None:
+    """For output that reads as a corpus. `is_earlier` judges the head of a file that may be one
+    of the inputs, as the first is in `-o *.txt`."""
+    check_destination(path, inputs)
+    _check_outside(path, inputs)
+    target = Path(path).absolute()
+    has_twin = any((p.parent, p.suffix) == (target.parent, target.suffix) for p in inputs)
+    if has_twin and target.is_file() and (head := head_of(target)) and not is_earlier(head):
+        raise ParameterError(
+            f"The output {path} exists, and looks like one of the inputs. Choose another name, or "
+            "delete the file first."
+        )
+
+
+def _check_outside(path: str | os.PathLike[str], inputs: Sequence[Path]) -> None:
+    if is_inside(path, inputs):
+        raise ParameterError(
+            f"The output {path} is inside the corpus, where the next run would count it as text. "
+            "Put it elsewhere."
+        )
 
 
 @contextmanager
-def opened(destination: Destination) -> Iterator[IO[bytes]]:
+def opened(destination: Destination, store: Store) -> Iterator[IO[bytes]]:
     """A file is written whole or not at all, and compressed if its name says so."""
     if isinstance(destination, io.TextIOBase):
         raise ParameterError("The output must be a path or a binary stream, like sys.stdout.buffer")
@@ -64,9 +88,10 @@ def opened(destination: Destination) -> Iterator[IO[bytes]]:
         yield destination
         return
     with atomic(destination) as file:
-        if (suffix := Path(destination).suffix.lower()) in COMPRESSION:
+        if (suffix := Path(destination).suffix.lower()) in SUFFIXES:
             from xopen import xopen
 
+            store.require(_COMPRESSOR_BYTES.get(suffix, 0), f"Compressing as {suffix}")
             with xopen(file, "wb", threads=0, format=suffix[1:]) as compressed:
                 yield compressed
         else:

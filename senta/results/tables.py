@@ -7,7 +7,6 @@ import re
 import tempfile
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from itertools import chain, starmap
 from typing import IO, Any
 
@@ -20,12 +19,15 @@ from senta.corpus.cells import guarded
 from senta.corpus.strings import Lines, as_lines
 from senta.engine.shapes import offsets
 from senta.errors import ParameterError, printable, require
+from senta.reading.outputs import SHEET_NAME
 from senta.results.found import Found
-from senta.runtime.limits import usable_cpus
-from senta.runtime.runners import Threads, in_order
+from senta.runtime.resources import Resources
+from senta.runtime.runners import in_order
 
 _ROWS_AT_A_TIME = 1 << 14
-_XLSX_ROWS = 1_048_575
+_FEWEST_ROWS_AT_A_TIME = 1 << 10
+_BYTES_PER_ROW = 800  # While its line is put together.
+_XLSX_ROWS, _XLSX_CHARACTERS, _XLSX_BYTES_PER_ROW = 1_048_575, 32_767, 100
 # A spreadsheet may also split a TSV line at commas and semicolons, unless the cell is quoted.
 _NEEDS_QUOTES = re.compile(rb'(?m)^.*(?:"|[,;] *[=+\-@]).*$')
 _SPLIT_RISKS = [re.compile(mark + rb" *[=+\-@]") for mark in (b",", b";")]  # Quick to search.
@@ -40,7 +42,7 @@ def columns(found: Found) -> dict[str, Any]:
     return table
 
 
-def write_tsv(found: Found, file: IO[bytes]) -> None:
+def write_tsv(found: Found, file: IO[bytes], using: Resources) -> None:
     def lines(part: Found) -> bytes:
         phrases = guarded(part.phrases().data)
         if b'"' in phrases or any(risk.search(phrases) for risk in _SPLIT_RISKS):
@@ -49,10 +51,10 @@ def write_tsv(found: Found, file: IO[bytes]) -> None:
         return interleave([phrases, *_cells(part, "{}")], joints)
 
     file.write("\t".join(["phrase", *found.names]).encode() + b"\n")
-    _write_rows(found, file, lines)
+    _write_rows(found, file, lines, using)
 
 
-def write_csv(found: Found, file: IO[bytes]) -> None:
+def write_csv(found: Found, file: IO[bytes], using: Resources) -> None:
     """With the byte order mark by which Excel knows UTF-8."""
 
     def lines(part: Found) -> bytes:
@@ -61,10 +63,10 @@ def write_csv(found: Found, file: IO[bytes]) -> None:
         return interleave([phrases, *_cells(part, "{}")], joints)
 
     file.write(codecs.BOM_UTF8 + ",".join(["phrase", *found.names]).encode() + b"\r\n")
-    _write_rows(found, file, lines)
+    _write_rows(found, file, lines, using)
 
 
-def write_jsonl(found: Found, file: IO[bytes]) -> None:
+def write_jsonl(found: Found, file: IO[bytes], using: Resources) -> None:
     escaped = json_escaped(found.words)
     positional = "known" not in found.names
 
@@ -75,10 +77,10 @@ def write_jsonl(found: Found, file: IO[bytes]) -> None:
         joints = [b'{"phrase":"', b'","words":["', b'"]' + keys[0], *keys[1:], b"}\n"]
         return interleave([*texts, *_cells(part, "[{}]", ",")], joints)
 
-    _write_rows(found, file, lines)
+    _write_rows(found, file, lines, using)
 
 
-def write_xlsx(found: Found, file: IO[bytes]) -> None:
+def write_xlsx(found: Found, file: IO[bytes], using: Resources) -> None:
     """Cells are typed as text, so they need no guard."""
     if len(found.rows) > _XLSX_ROWS:
         raise ParameterError(
@@ -86,10 +88,11 @@ def write_xlsx(found: Found, file: IO[bytes]) -> None:
             "Pass top (--top), or write TSV."
         )
     xlsxwriter = require("xlsxwriter", "xlsx", "Writing xlsx")
+    using.store.require(len(found.rows) * _XLSX_BYTES_PER_ROW, "Writing the spreadsheet")
     packed = io.BytesIO()  # The library cleans up after neither its drafts nor a failed archive.
     with tempfile.TemporaryDirectory() as drafts:
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": drafts})
-        _fill_sheet(found, book.add_worksheet("units"), book.add_format({"bold": True}))
+        _fill_sheet(found, book.add_worksheet(SHEET_NAME), book.add_format({"bold": True}))
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
@@ -108,6 +111,11 @@ def _fill_sheet(found: Found, sheet: Any, bold: Any) -> None:
     tables = (columns(part).values() for part in _in_parts(found))
     lists = ((np.asarray(values, object).tolist() for values in table) for table in tables)
     for row, cells in enumerate(chain.from_iterable(starmap(zip, lists)), 1):
+        if len(cells[0].encode("utf-16-le")) > 2 * _XLSX_CHARACTERS:
+            raise ParameterError(
+                f"A cell holds {_XLSX_CHARACTERS:,} characters, and the phrase in row {row:,} is "
+                f"longer ({cells[0][:20]}…). Write TSV."
+            )
         for column, cell in enumerate(cells):
             by_type.get(type(cell), sheet.write_number)(row, column, cell)
 
@@ -173,12 +181,15 @@ def _bits_as_text(bits: Array, brackets: str, comma: str = " ") -> Lines:
     return Lines(as_lines(texts)).take(np.searchsorted(distinct, bits))
 
 
-def _in_parts(found: Found) -> Iterator[Found]:
-    firsts = range(0, len(found.rows), _ROWS_AT_A_TIME)
-    return (found.take(slice(first, first + _ROWS_AT_A_TIME)) for first in firsts)
+def _in_parts(found: Found, size: int = _FEWEST_ROWS_AT_A_TIME) -> Iterator[Found]:
+    return (found.take(slice(first, first + size)) for first in range(0, len(found.rows), size))
 
 
-def _write_rows(found: Found, file: IO[bytes], lines: Callable[[Found], bytes]) -> None:
-    with closing(Threads(min(usable_cpus(), 4))) as threads:
-        for data in in_order(threads, (threads.submit(lines, part) for part in _in_parts(found))):
-            file.write(data)
+def _write_rows(
+    found: Found, file: IO[bytes], lines: Callable[[Found], bytes], using: Resources
+) -> None:
+    threads = using.threads
+    rows_in_flight = max(using.store.room // (2 * _BYTES_PER_ROW), _FEWEST_ROWS_AT_A_TIME)
+    using.store.require(min(len(found.rows), _FEWEST_ROWS_AT_A_TIME) * _BYTES_PER_ROW, "Writing")
+    parts = _in_parts(found, min(_ROWS_AT_A_TIME, rows_in_flight // (threads.workers + 2) + 1))
+    file.writelines(in_order(threads, (threads.submit(lines, part) for part in parts)))

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from contextlib import AbstractContextManager
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, Unpack, overload
 
@@ -12,17 +13,18 @@ from senta.corpus.corpus import Corpus
 from senta.engine.explain import Explanation
 from senta.engine.shapes import offsets
 from senta.errors import ParameterError, check_choice, check_integer, require
+from senta.reading.inputs import noting_paths
 from senta.reading.reader import ReadOptions
-from senta.reading.sources import paths_in
 from senta.results import markup, output, review, tables
 from senta.results.annotator import Annotator
 from senta.results.evidence import Evidence, Phrase
 from senta.results.examples import Example
 from senta.results.found import Found
-from senta.runtime.resources import resources
+from senta.runtime.resources import Resources, resources
 
 Rows = slice | list[int] | np.ndarray[Any, Any]
 _PREVIEW_ROWS = 20
+_BYTES_PER_PAGE_ROW = 8000  # Mostly its examples.
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +54,10 @@ class Units(Sequence[Unit]):
         evidence: Evidence | None = None,
         notes: Sequence[str] = (),
         remarks: Sequence[str] = (),
+        limits: tuple[int | None, int | str | None] = (None, None),  # Threads and memory.
     ) -> None:
         self._found, self._evidence, self._remarks = found, evidence, remarks
-        self.notes = tuple(notes)
+        self.notes, self._limits = tuple(notes), limits
 
     def __len__(self) -> int:
         return len(self._found.rows)
@@ -69,7 +72,8 @@ class Units(Sequence[Unit]):
         if isinstance(index, int | np.integer):
             row = range(len(self))[index]
             return next(iter(self[row : row + 1]))
-        return Units(self._found.take(index), self._evidence, self.notes, self._remarks)
+        rows = self._found.take(index)
+        return Units(rows, self._evidence, self.notes, self._remarks, self._limits)
 
     def __contains__(self, item: object) -> bool:
         """A `Unit`, or a phrase as the list spells it."""
@@ -125,15 +129,21 @@ class Units(Sequence[Unit]):
             if not isinstance(destination, str | os.PathLike):
                 raise ParameterError("Units can be saved only to a path")
             return self.save(destination)
-        with output.opened(destination) as file:
+        if isinstance(destination, str | os.PathLike):
+            output.check_table(destination, self._found.inputs)
+        with self._resources() as using, output.opened(destination, using.store) as file:
             if format == "html":
+                shown = min(len(self), review.MAX_ROWS)
+                using.store.require(shown * _BYTES_PER_PAGE_ROW, "Writing the review page")
                 review.write_review(self._found, self._evidence, self.summary, file)
             else:
-                tables.WRITERS[format](self._found, file)
+                tables.WRITERS[format](self._found, file, using)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the rows with their settings, for `senta.load`."""
-        self._found.save(path)
+        with self._resources() as using:
+            using.store.require(3 * self._found.rows.nbytes, "Saving the units")
+        self._with_fingerprint().save(path)
 
     def explain(self, phrase: Phrase | Unit) -> Explanation:
         """Any phrase's count, NE and ME, and why it was elected or not."""
@@ -179,9 +189,19 @@ class Units(Sequence[Unit]):
     ) -> None:
         """Annotate from file to file. The extension picks joined, spans (.jsonl) or cupt."""
         style, annotator = output.format_for(destination, style, output.MARKUP), self._annotator
-        if isinstance(destination, str | os.PathLike):
-            output.check_destination(destination, paths_in(source))
-        with resources(threads) as using, output.opened(destination) as file:
+        inputs = [*self._found.inputs]
+        source = noting_paths(source, inputs)
+
+        def check_destination() -> None:
+            if not isinstance(destination, str | os.PathLike):
+                return
+            if style == "spans":
+                return output.check_table(destination, inputs)
+            sign = delimiter.encode() if style == "joined" else b"PARSEME:MWE"
+            output.check_text(destination, inputs, lambda head: sign in head)
+
+        check_destination()
+        with self._resources(threads) as using, output.opened(destination, using.store) as file:
             if style == "cupt":
                 markup.write_cupt(annotator, source, file, options, using)
             elif style == "spans":
@@ -189,6 +209,16 @@ class Units(Sequence[Unit]):
             else:
                 corpus = annotator.read(source, options, using)
                 markup.write_joined(annotator, corpus, file, delimiter, using)
+            check_destination()  # By now a generator has named its files.
+
+    def _resources(self, threads: int | None = None) -> AbstractContextManager[Resources]:
+        own_threads, memory = self._limits
+        return resources(own_threads if threads is None else threads, memory)
+
+    def _with_fingerprint(self) -> Found:
+        if self._evidence is None:
+            return self._found
+        return replace(self._found, fingerprint=self._evidence.corpus.fingerprint)
 
     @cached_property
     def _phrases(self) -> frozenset[str]:

@@ -1,0 +1,52 @@
+"""Know senta's own output by its first bytes: it is no corpus, and only it may be replaced."""
+
+import os
+import re
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+from senta.corpus import container
+from senta.errors import InputError
+from senta.reading.compression import SUFFIXES, decompressed
+
+HEAD_BYTES = 1 << 12
+_FIGURES = rb"count,documents,ne,me,(?:\w+,)?score(?:,(?:known|rejected|distances))*"
+_HEAD = re.compile(
+    rb"(?:\xef\xbb\xbf)?phrase[\t,]" + _FIGURES.replace(b",", rb"[\t,]") + rb"\r?\n"
+    rb'|\{"phrase":"[^\n]*","words":\['
+    rb'|\{"tokens":\['
+    rb"|<!doctype html>(?s:.*)<title>senta review"
+)
+SHEET_NAME = "units"
+_SUFFIXES = (".tsv", ".csv", ".jsonl", ".xlsx", ".html", ".units")
+
+
+def starts_as_output(head: bytes) -> bool:
+    return _HEAD.match(head) is not None
+
+
+def head_of(path: str | os.PathLike[str]) -> bytes:
+    with suppress(InputError), open(path, "rb") as file, decompressed(file, str(path)) as stream:
+        return stream.read(HEAD_BYTES)
+    return b""
+
+
+def is_output(path: str | os.PathLike[str]) -> bool:
+    """Whether the file is a table, page or span file that senta wrote, or saved units."""
+    head = head_of(path)
+    if head.startswith(b"PK\x03\x04"):
+        with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(path) as book:
+            return f'<sheet name="{SHEET_NAME}"'.encode() in book.read("xl/workbook.xml")
+    is_saved_units = head.startswith(container.MAGIC) and b'{"kind":"units"' in head
+    return is_saved_units or starts_as_output(head)
+
+
+def is_among_its_sources(path: Path) -> bool:
+    """For a file in a corpus's folder. A shell makes an empty one for `> units.tsv`."""
+    name = path.name.lower()
+    if name.endswith(_SUFFIXES):
+        return not path.stat().st_size or is_output(path)
+    return (
+        name.endswith(SUFFIXES) and name.rpartition(".")[0].endswith(_SUFFIXES) and is_output(path)
+    )
