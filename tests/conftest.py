@@ -1,5 +1,6 @@
 import logging
 import os
+from contextlib import contextmanager
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -44,18 +45,29 @@ def file(tmp_path):
     return write
 
 
-@pytest.fixture(scope="module")
-def client():
-    """A real multi-process Dask cluster, with every socket on the loopback interface."""
+@pytest.fixture(scope="session")
+def start_cluster():
+    """Start a real multi-process Dask cluster, with every socket on the loopback interface."""
     distributed = optional("distributed")
-    cluster = distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address="127.0.0.1:0",
-        worker_dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
-        silence_logs=logging.CRITICAL,
-    )
-    with cluster, distributed.Client(cluster, set_as_default=False) as connected:
+
+    @contextmanager
+    def start(workers):
+        cluster = distributed.LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            worker_dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
+            silence_logs=logging.CRITICAL,
+        )
+        with cluster, distributed.Client(cluster, set_as_default=False) as connected:
+            yield connected
+
+    return start
+
+
+@pytest.fixture(scope="module")
+def client(start_cluster):
+    with start_cluster(2) as connected:
         yield connected

@@ -12,6 +12,7 @@ import senta
 from senta.cli import main
 from senta.reading import files, tag
 from senta.runtime import progress
+from senta.runtime.resources import resources
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def test_extract_is_identical(client, text, monkeypatch):
     expected = written(senta.extract(text, stopwords=["w2"]))
     monkeypatch.setattr(files, "BLOCK_BYTES", 1 << 16)
     assert written(senta.extract(text, stopwords=["w2"], client=client)) == expected
-    assert {"scan", "count", "score", "report"} <= task_names(client)
+    assert {"scan_block", "count", "score", "report"} <= task_names(client)
 
 
 @pytest.mark.parametrize("method", ["clause", "senva"])
@@ -83,6 +84,49 @@ def test_killed_workers_change_nothing(client, text, monkeypatch, victims, when)
     assert not doomed
     time.sleep(1)
     client.wait_for_workers(2)
+
+
+def test_an_adaptive_cluster_starts_from_no_workers(start_cluster, text):
+    with start_cluster(0) as empty:
+        empty.cluster.adapt(minimum=0, maximum=1, interval="100ms", wait_count=20)
+        assert written(senta.extract(text, client=empty)) == written(senta.extract(text))
+
+
+def test_a_cluster_that_gets_no_workers_is_a_clear_error(start_cluster, text, monkeypatch):
+    monkeypatch.setattr("senta.runtime.cluster._WORKER_SECONDS", 0.1)
+    with start_cluster(0) as empty, pytest.raises(senta.ResourceError, match="has no workers"):
+        senta.extract(text, client=empty)
+
+
+def test_workers_with_another_senta_are_refused(client, text, monkeypatch):
+    message = f"127.0.0.1.* has senta {senta.__version__}, but the client has senta 99"
+    monkeypatch.setattr(senta, "__version__", "99")
+    with pytest.raises(senta.ResourceError, match=message):
+        senta.extract(text, client=client)
+
+
+def test_the_version_is_checked_after_the_start_too(client, monkeypatch):
+    with resources(client=client) as using:
+        monkeypatch.setattr(senta, "__version__", "99")
+        with pytest.raises(senta.ResourceError, match="the client has senta 99"):
+            using.runner.result(using.runner.submit(abs, -1))
+
+
+def test_a_shared_value_reaches_every_worker_without_a_broadcast(client, monkeypatch):
+    scatter, broadcasts = client.scatter, []
+
+    def watched(data, broadcast=False, **options):
+        broadcasts.append(broadcast)
+        return scatter(data, **options)
+
+    monkeypatch.setattr(client, "scatter", watched)
+    client.amm.stop()  # It would drop the copies that no task is waiting for.
+    with resources(client=client) as using:
+        shared = using.runner.share(b"corpus")
+        holders = client.who_has([shared])[shared.key]
+    client.amm.start()
+    assert broadcasts == [False]
+    assert len(holders) == 2
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(text, capsys):

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from typing import Any, TypeVar
 
+import senta
 from senta.errors import ParameterError, ResourceError, require
 from senta.runtime.runners import SharedValueLostError
 
@@ -20,32 +21,76 @@ _WORKER_SECONDS = 30
 
 class Cluster:
     def __init__(self, client: Any) -> None:
-        try:
-            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-        except (TimeoutError, OSError, RuntimeError) as error:
-            raise ResourceError(
-                f"The Dask cluster has no workers ({error}). Start some with `dask worker`."
-            ) from None
-        self.workers = sum(client.nthreads().values())
-        self.tasks = 2 * self.workers  # Few, since a task costs the scheduler a millisecond.
         self._client, self._ranks = client, count(0, -1)
         self._alive: weakref.WeakSet[Any] = weakref.WeakSet()
+        self._muster()
+
+    def _muster(self) -> list[str]:
+        """Wait for a worker, then check and count those there are. Returns their addresses."""
+
+        def installed() -> str | None:  # Nested, so that it travels as code and needs no senta.
+            try:
+                import senta
+            except ImportError:
+                return None
+            return senta.__version__
+
+        try:
+            if not self._client.nthreads():
+                self._wait_for_a_worker()
+            threads = self._client.nthreads()
+            versions = self._client.run(installed, on_error="ignore")
+        except (OSError, RuntimeError, CancelledError) as error:
+            raise _lost(error) from None
+        for address, version in versions.items():
+            _check_version(f"The Dask worker at {address}", version, senta.__version__)
+        self.workers = max(sum(threads.values()), 1)
+        self.tasks = 2 * self.workers  # Few, since a task costs the scheduler a millisecond.
+        return list(threads)
+
+    def _wait_for_a_worker(self) -> None:
+        """By waiting for a task, since an adaptive cluster starts workers only when it has one."""
+        task = self._client.submit(int, pure=False)
+        while not task.done():
+            with suppress(TimeoutError):
+                task.result(timeout=_WORKER_SECONDS)
+            # Workers that the cluster has asked for may wait long in a batch queue.
+            if not task.done() and not getattr(self._client.cluster, "requested", None):
+                task.cancel()
+                raise ResourceError(
+                    f"The Dask cluster has no workers after {_WORKER_SECONDS} seconds. Start some "
+                    "with `dask worker`."
+                )
 
     def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         key = f"{function.__name__}-{os.urandom(16).hex()}"
         rank = next(self._ranks)  # Earlier tasks first, as on threads.
         if self._client.status != "running":
             raise _lost("the scheduler is gone")
-        future: Future[T] = self._client.submit(function, *arguments, key=key, priority=rank)
+        future: Future[T] = self._client.submit(
+            _run, senta.__version__, function, *arguments, key=key, priority=rank
+        )
         self._alive.add(future)
         return future
 
     def share(self, value: Any) -> Any:
-        """Once to each worker, since a corpus is too large for the task graph."""
+        """To one worker, since a corpus is too large for the task graph. The rest fetch it.
+
+        Dask places a task where its arguments are, so each worker first gets one that takes the
+        value. Unlike a broadcast, that leaves the copies to Dask's memory manager.
+        """
+        addresses = self._muster()
         try:
-            return self._client.scatter([value], broadcast=True, hash=False)[0]
+            shared = self._client.scatter([value], hash=False)[0]
         except (OSError, RuntimeError, CancelledError) as error:
             raise _lost(error) from None
+        fetches = [
+            self._client.submit(id, shared, workers=[address], allow_other_workers=True, pure=False)
+            for address in addresses
+        ]
+        for fetch in fetches:
+            self.result(fetch)
+        return shared
 
     def result(self, future: Future[T]) -> T:
         try:
@@ -62,6 +107,21 @@ class Cluster:
         if unfinished and self._client.status == "running":
             with suppress(OSError):
                 self._client.cancel(unfinished)
+
+
+def _run(version: str, function: Callable[..., T], *arguments: Any) -> T:
+    """Every task checks the version, since a worker may join at any time."""
+    _check_version("A Dask worker", senta.__version__, version)
+    return function(*arguments)
+
+
+def _check_version(worker: str, found: str | None, wanted: str) -> None:
+    if found != wanted:
+        has = "cannot import senta" if found is None else f"has senta {found}"
+        raise ResourceError(
+            f"{worker} {has}, but the client has senta {wanted}. Install the same version on "
+            "every machine, and restart the workers."
+        )
 
 
 def _lost(cause: object) -> ResourceError:
