@@ -1,17 +1,19 @@
 """The memory budget, spilling, container limits and the thread runner."""
 
 import errno
+import json
 import os
+import subprocess
 import sys
 import tracemalloc
 import weakref
 
 import numpy as np
-import psutil
 import pytest
 from support import counts, optional, tagged, written, zipf_corpus
 
 import senta
+from senta.engine import tasks
 from senta.reading import files
 from senta.runtime import limits, memory
 from senta.runtime.runners import Threads
@@ -53,10 +55,44 @@ def test_spilling_changes_nothing_and_leaves_nothing(repeated, spills, many_task
 
 
 def test_nothing_is_pruned_under_a_small_budget(spills):
-    words = [f"w{i}" for i in range(1_000_000)]
     pair = ["rare", "pair"]
-    corpus = [pair + words[:500_000], pair + words[500_000:] + pair]
-    assert counts(senta.extract(corpus, memory="30MB")) == {"rare pair": 3}
+    corpus = senta.read([pair, *zipf_corpus(6000) * 2, pair])
+    expected = counts(senta.extract(corpus))
+    assert not spills
+    found = counts(senta.extract(corpus, memory="6MB"))
+    assert sum(spills) > 6e6
+    assert found["rare pair"] == 2
+    assert found == expected
+
+
+def test_spilling_keeps_few_files_open(repeated, spills, monkeypatch, tmp_path):
+    resource = optional("resource")
+    monkeypatch.setattr(memory, "_SPILL_FILE_BYTES", 1 << 29)
+    expected = written(senta.extract(repeated))
+    before, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (len(os.listdir("/dev/fd")) + 16, most))
+    try:
+        units = senta.extract(repeated, memory="6MB", work_dir=tmp_path, threads=1)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (before, most))
+    assert len(spills) > 100
+    assert written(units) == expected
+
+
+def test_counting_again_with_a_deeper_stack_changes_nothing(repeated, monkeypatch):
+    expected, depths, count = written(senta.extract(repeated)), set(), tasks._count
+    monkeypatch.setattr(tasks, "_SMALL_SHARE", 0)
+    monkeypatch.setattr(tasks, "_USUAL_DEPTH", 2)
+    monkeypatch.setattr(tasks, "_count", lambda *given: depths.add(given[2]) or count(*given))
+    assert written(senta.extract(repeated)) == expected
+    assert depths == {2, 7}
+
+
+def test_spill_files_grow_with_the_run(spills, tmp_path):
+    store = memory.Store(1, tmp_path)
+    arrays = [store.keep(np.full(1 << 20, number, np.uint8)) for number in range(100)]
+    assert [array[5:6][0] for array in arrays] == list(range(100))
+    assert len({array.spill for array in arrays}) < 30
 
 
 def test_a_full_disk_is_explained(repeated, spills, monkeypatch, tmp_path):
@@ -85,19 +121,52 @@ def test_the_advice_on_memory_covers_the_unread_part_too(file, spills, monkeypat
         senta.extract(file("a.tok", "abc " * 100_000), memory=50_000)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+reads_the_peak = pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+EXTRACT = """
+import json, senta, sys
+try:
+    senta.extract(sys.argv[1], memory=sys.argv[2], threads=2, **json.loads(sys.argv[3]))
+    print("done")
+except senta.ResourceError:
+    print("refused")
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+
+
+def outcome_and_peak(path, megabytes, **options):
+    command = [sys.executable, "-c", EXTRACT, path, f"{megabytes}MB", json.dumps(options)]
+    outcome, kibibytes = subprocess.check_output(command, text=True).split()
+    return outcome, 1024 * int(kibibytes) / 1e6
+
+
+@reads_the_peak
 def test_the_real_peak_stays_within_the_budget(file):
     path = file("twice.tok", "\n".join(map(" ".join, zipf_corpus(50_000) * 2)))
-    code = (
-        "import senta, sys; senta.extract(sys.argv[1], memory=sys.argv[2]);"
-        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-    )
+    outcome, peak = outcome_and_peak(path, 150)
+    assert outcome == "done"
+    assert peak < 150 < outcome_and_peak(path, 4000)[1]
 
-    def peak(budget):
-        with psutil.Popen([sys.executable, "-c", code, path, budget], stdout=-1) as child:
-            return 1024 * int(child.stdout.read())
 
-    assert peak("150MB") < 150e6 < peak("4GB")
+@reads_the_peak
+@pytest.mark.parametrize(
+    ("name", "distinct", "options", "budgets"),
+    [
+        ("a.tok", 1_000_000, {}, (100, 150, 200, 500)),
+        ("a.txt", 1_000_000, {}, (150, 250, 700)),
+        ("a.tok", 1, {"max_size": 11, "max_gap": 0}, (240, 500)),
+    ],
+)
+def test_extreme_vocabularies_stay_within_the_budget_or_refuse(
+    file, name, distinct, options, budgets
+):
+    words = (f"w{i}" for i in range(distinct)) if distinct > 1 else ["w"] * 1_500_000
+    path = file(name, " ".join(words))
+    outcomes = set()
+    for megabytes in budgets:
+        outcome, peak = outcome_and_peak(path, megabytes, **options)
+        assert peak < megabytes
+        outcomes.add(outcome)
+    assert outcomes == {"done", "refused"}
 
 
 @pytest.mark.parametrize(
@@ -139,13 +208,28 @@ def test_sizes(text, size):
         {"proc/self/cgroup": "4:memory:/a\n2:cpu,cpuacct:/a\n",
          "sys/fs/cgroup/memory/memory.limit_in_bytes": "5000\n",
          "sys/fs/cgroup/cpu/a/cpu.cfs_quota_us": "100000\n",
-         "sys/fs/cgroup/cpu/cpu.cfs_quota_us": "-1\n"},
+         "sys/fs/cgroup/cpu/a/cpu.cfs_period_us": "100000\n",
+         "sys/fs/cgroup/cpu/cpu.cfs_quota_us": "-1\n",
+         "sys/fs/cgroup/cpu/cpu.cfs_period_us": "100000\n"},
+        {"proc/self/cgroup": "0::/\n", "sys/fs/cgroup/memory.max": "9000\n",
+         "sys/fs/cgroup/memory.high": "5000\n", "sys/fs/cgroup/cpu.max": "1000 1000\n"},
+        # In use: 1000 by this process, 2000 by others, and 3000 of cache.
+        {"proc/self/cgroup": "0::/\n", "sys/fs/cgroup/memory.max": "7000\n",
+         "sys/fs/cgroup/memory.current": "6000\n", "sys/fs/cgroup/cpu.max": "1000 1000\n",
+         "sys/fs/cgroup/memory.stat": "anon 3000\nactive_file 1000\ninactive_file 2000\n"},
+        {"proc/self/cgroup": "4:memory:/\n2:cpu,cpuacct:/\n",
+         "sys/fs/cgroup/memory/memory.limit_in_bytes": "7000\n",
+         "sys/fs/cgroup/memory/memory.usage_in_bytes": "6000\n",
+         "sys/fs/cgroup/memory/memory.stat": "inactive_file 9\ntotal_inactive_file 3000\n",
+         "sys/fs/cgroup/cpu/cpu.cfs_quota_us": "500000\n",
+         "sys/fs/cgroup/cpu/cpu.cfs_period_us": "500000\n"},
     ],
 )  # fmt: skip
 def test_container_limits_set_the_defaults(file, tmp_path, monkeypatch, layout):
     for name, content in layout.items():
         file(name, content)
     monkeypatch.setattr(limits, "_ROOT", tmp_path)
+    monkeypatch.setattr(limits, "resident_memory", lambda: 1000)
     assert (limits.usable_memory(), limits.usable_cpus()) == (5000, 1)
     assert memory.Store().budget < 5000
 

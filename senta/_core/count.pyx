@@ -50,9 +50,16 @@ def page_documents(const position_t[::1] document_starts):
     return (np.searchsorted(document_starts, pages, "right") - 1).astype(np.uint32)
 
 
-def scratch_bytes(int64_t occurrences, int64_t most_frequent, int64_t words, int64_t batch):
-    """The memory that `count_grams` touches on natural text."""
-    return 8 * occurrences + 88 * most_frequent + 4 * words + (2 * sizeof(Record) + 2) * batch
+class TooDeep(Exception):
+    """The stack of occurrences would outgrow the depth that the caller has memory for."""
+
+
+def scratch_bytes(
+    int64_t occurrences, int64_t most_frequent, int64_t words, int64_t batch, int64_t depth
+):
+    """The most memory that `count_grams` touches."""
+    cdef int64_t each = sizeof(Window) + 2 * sizeof(uint32_t) + depth * sizeof(Occurrence)
+    return 8 * occurrences + each * most_frequent + 4 * words + (2 * sizeof(Record) + 2) * batch
 
 
 def count_grams(
@@ -68,6 +75,7 @@ def count_grams(
     count_t min_count,
     Py_ssize_t batch,
     sink,
+    int64_t depth=MAX_WORDS,
 ):
     """Pass each frequent n-gram whose first word is in [first, stop) to `sink`.
 
@@ -77,6 +85,8 @@ def count_grams(
     seconds: the offsets that the second word may have, so that tasks can share a first word.
     sink(records, starts): gets about `batch` records (grams.pxd), those of shape number i at
         starts[i]:starts[i + 1].
+    depth: raise TooDeep before the stack holds this many times the most frequent word's
+        occurrences. The number of words in the longest n-gram always suffices.
     """
     if not 0 < first < stop <= word_counts.shape[0] or min_count < 1 or batch < 1:
         raise ValueError("bad range of words, min_count or batch")
@@ -92,6 +102,8 @@ def count_grams(
     search.document_starts, search.pages = document_starts, pages
     search.slice_scale = (<uint64_t>SLICES << 32) // (text.shape[0] - MAX_OFFSET)
     search.seconds, search.sink = seconds, sink
+    cdef int64_t allowed = min(depth, MAX_WORDS) * counts.max()
+    search.stack_limit = <Occurrence*>&search.occurrence_stack[0] + allowed
     with nogil:
         for word in range(first, stop):
             search.region = region_of(<word_t>word)
@@ -134,6 +146,10 @@ def positions_of(
     return result
 
 
+cdef int _too_deep() except -1 with gil:
+    raise TooDeep
+
+
 cdef inline uint32_t _agreement(const word_t* a, const word_t* b) noexcept nogil:
     """Bit k, from 2 to MAX_OFFSET, says that two windows have the same word there."""
     return (
@@ -158,6 +174,7 @@ cdef class _Search:
     cdef object sink
     # Stacks: each depth takes at most as much as the first word. Untouched pages cost nothing.
     cdef uint8_t[::1] window_memory, occurrence_stack, group_stack
+    cdef const Occurrence* stack_limit
     cdef uint32_t[::1] picked, keys, tally
     cdef Record[::1] records
     cdef uint16_t[::1] record_numbers
@@ -236,6 +253,8 @@ cdef class _Search:
             if group_count == 0:
                 useful ^= bit
                 continue
+            if free + m > self.stack_limit:
+                _too_deep()
             for i in range(m):  # Rare occurrences all land on the spare place, m.
                 free[keys[i]] = found[picked[i]]
                 found[picked[i]].live &= ~(<uint32_t>(keys[i] == m) << k)

@@ -54,6 +54,10 @@ cdef inline uint64_t _first_try(uint64_t key) noexcept nogil:
     return mix(0, key) * GOLDEN >> 32
 
 
+cdef inline int64_t _next_room(int64_t room) noexcept nogil:
+    return room * (4 if room < 1 << 18 else 2)
+
+
 @cython.final
 cdef class Vocabulary:
     """A set of byte strings, numbered in order of arrival. Not for two writers at once."""
@@ -83,6 +87,11 @@ cdef class Vocabulary:
             raise IndexError(number)
         return self.text[self.starts[number]:self.starts[number + 1] - 1].decode()
 
+    @property
+    def length(self):
+        """Of `lines()`."""
+        return self.starts[self.size]
+
     def lines(self, int64_t first=0):
         """The strings from id `first` on."""
         if not 0 <= first <= self.size:
@@ -105,6 +114,14 @@ cdef class Vocabulary:
                     prefetch(self.entries + (_first_try(key) & (self.entry_room - 1)))
                 ids[i] = self.intern(data + starts[i], starts[i + 1] - starts[i] - 1, limit)
         return result
+
+    def bytes_to_add(self, int64_t strings, int64_t length):
+        """The most further memory that adding this many strings, of this total length, takes."""
+        cdef int64_t room = self.entry_room, tables = 0
+        while 2 * (self.size + strings) >= room:
+            room = _next_room(room)
+            tables += room * sizeof(Entry)
+        return tables + strings * sizeof(int64_t) + length
 
     def find(self, bytes lines):
         """The id of each line, or -1."""
@@ -163,7 +180,7 @@ cdef class Vocabulary:
         self.starts[self.size] = end + length + 1
         entry[0] = Entry(key, <uint32_t>length, <uint32_t>self.size)
         if 2 * self.size >= self.entry_room:
-            self.rehash(self.entry_room * (4 if self.entry_room < 1 << 18 else 2))
+            self.rehash(_next_room(self.entry_room))
         return self.size - 1
 
     cdef int rehash(self, int64_t room) except -1 nogil:

@@ -31,6 +31,8 @@ from senta.runtime.resources import Resources
 from senta.runtime.runners import resilient
 
 _SMALL = 50_000  # Tokens that one task a stage handles sooner than many could be started.
+# Bytes of the arrays that `Text.of` and `Ranking.of` work with.
+_PER_TYPE, _PER_TYPE_AND_THREAD, _PER_SPELLING_BYTE, _PER_FREQUENT_WORD = 56, 8, 5, 120
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,11 @@ def default_min_count(tokens: int) -> int:
 
 def find(corpus: Corpus, alphabet: Alphabet, search: Search, using: Resources) -> list[Stored]:
     """SENTA with the default ranking."""
-    using.store.require(4 * len(corpus), "Searching this corpus")
+    per_type = _PER_TYPE + _PER_TYPE_AND_THREAD * using.threads.workers
+    for_types = per_type * len(corpus.types) + _PER_SPELLING_BYTE * len(corpus.forms.data)
+    using.store.require(4 * len(corpus) + for_types, "Searching this corpus")
     text = Text.of(corpus, alphabet, search.min_count, using.threads)
+    using.store.require(for_types + _PER_FREQUENT_WORD * len(text.words), "Weighing the words")
     return elect(text, search, Ranking.of(corpus, alphabet, text, using.threads), using)
 
 
@@ -135,7 +140,7 @@ def word_ranges(text: Text, parts: int, memory: int) -> list[WordRange]:
     counts = text.counts[1:].astype(np.int64)
     if not len(counts):
         return []
-    parts = max(parts, scratch_bytes(counts.sum(), 0, 0, 0) // max(memory, 1 << 20))
+    parts = max(parts, scratch_bytes(counts.sum(), 0, 0, 0, 0) // max(memory, 1 << 20))
     work = counts * (np.log2(counts) ** 3 + 1000)  # Frequent words have more frequent extensions.
     share = 2 * work.sum() / parts  # About that of the first and largest range.
     ends = np.searchsorted(np.cumsum(work), work.sum() * _tapering(parts)[1:-1], "right") + 1

@@ -1,5 +1,6 @@
 """The three kinds of task, each a thin wrapper that feeds kernels and stores their output."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, reduce
 from typing import Any, NamedTuple
@@ -7,14 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from senta._core import elect
-from senta._core.count import count_grams, scratch_bytes
-from senta._core.layout import BUCKET, MEASURES, RECORD, Array, Flags, Ids
+from senta._core.count import TooDeep, count_grams, scratch_bytes
+from senta._core.layout import BUCKET, MAX_OFFSET, MEASURES, RECORD, Array, Flags, Ids
 from senta._core.pages import zero_pages
 from senta._core.table import empty_tables
 from senta.engine.ranking import Ranking
 from senta.engine.shapes import Plan
 from senta.engine.text import Text
-from senta.runtime.memory import Spilled, Store, Stored
+from senta.runtime.memory import Spilled, Store, Stored, mapped
+
+_USUAL_DEPTH = 3  # Of the counting stack. Natural text needs less, since its groups shrink fast.
+_SMALL_SHARE = 1 / 16  # Of the room: a reservation this small seldom keeps other tasks waiting.
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +70,20 @@ def row_dtype(max_size: int, measure: str) -> np.dtype[Any]:
 
 def count(job: Job, words: WordRange, store: Store) -> list[list[Grams]]:
     """The n-grams that start with these words, for each batch of shapes."""
+    deepest = min(job.max_size, MAX_OFFSET) + 1  # The words of the longest n-gram that is counted.
+    if _counting_bytes(job, words, deepest) > _SMALL_SHARE * store.room:
+        with suppress(TooDeep):
+            return _count(job, words, _USUAL_DEPTH, store)
+    return _count(job, words, deepest, store)
+
+
+def _counting_bytes(job: Job, words: WordRange, depth: int) -> int:
+    counts = job.text.counts[words.first : words.stop]
+    occurrences = counts.sum(dtype=np.int64)
+    return scratch_bytes(occurrences, counts[0], len(job.text.counts), job.buffer, depth)
+
+
+def _count(job: Job, words: WordRange, depth: int, store: Store) -> list[list[Grams]]:
     text, plan = job.text, job.plan
     found: list[list[Grams]] = [[] for _ in job.batches]
 
@@ -77,12 +95,10 @@ def count(job: Job, words: WordRange, store: Store) -> list[list[Grams]]:
                 piece.view(np.uint64)[:] = grams[at[0] : at[-1]].view(np.uint64)
                 pieces.append(Grams(store.keep(piece), (at - at[0]).tolist()))
 
-    counts = text.counts[words.first : words.stop]
-    scratch = scratch_bytes(counts.sum(dtype=np.int64), counts[0], len(text.counts), job.buffer)
-    with store.reserve(scratch, "Counting the most frequent words"):
+    with store.reserve(_counting_bytes(job, words, depth), "Counting the most frequent words"):
         count_grams(
             text.ranks, text.counts, text.document_starts, text.pages, plan.steps, plan.numbers,
-            *words, job.min_count, job.buffer, sink,
+            *words, job.min_count, job.buffer, sink, depth,
         )  # fmt: skip
     return found
 
@@ -100,12 +116,13 @@ def score(
         if not spans:
             continue
         subs = {sub: known[sub] for sub in job.plan.rivals(shape)}
-        mapped = sum(len(t.buckets) for t in subs.values() if isinstance(t.buckets, Spilled))
+        on_disk = sum(len(t.buckets) for t in subs.values() if isinstance(t.buckets, Spilled))
         scratch = sum(stop - first for _, first, stop in spans) * 72
-        with store.reserve(scratch + mapped * BUCKET.itemsize, "Scoring the largest shape"):
+        with store.reserve(scratch + on_disk * BUCKET.itemsize, "Scoring the largest shape"):
             grams = [grams[first:stop] for grams, first, stop in spans]
             if table := _score_shape(job, shape, grams, subs, beaten, store):
                 tables[shape] = table
+            del grams  # Freed while their room is still reserved.
     return tables, beaten
 
 
@@ -113,9 +130,11 @@ def _score_shape(
     job: Job, shape: int, grams: list[Array], subs: Tables, beaten: Beaten, store: Store
 ) -> Table | None:
     text, plan = job.text, job.plan
-    mapped = {sub: (table.buckets[:], table.regions, table.seed) for sub, table in subs.items()}
+    opened = {
+        sub: (mapped(table.buckets), table.regions, table.seed) for sub, table in subs.items()
+    }
     beaten |= {sub: _no_bits(subs[sub]) for sub in subs if sub not in beaten}
-    rivals = [mapped[sub] for sub in plan.rivals(shape)]
+    rivals = [opened[sub] for sub in plan.rivals(shape)]
     marks = [beaten[sub] for sub in plan.rivals(shape)]
     # The longest n-grams only eliminate others. The rest take tables until one has no collision.
     for table in [None] if shape.bit_count() > job.max_size else empty_tables(grams):
@@ -138,7 +157,7 @@ def report(job: Job, scored: Scored, above: list[Beaten], store: Store) -> list[
             with store.reserve(scratch, "Listing the units"):
                 marks = (beaten[shape] for beaten in above if shape in beaten)
                 bits = reduce(np.bitwise_or, marks, _no_bits(table))
-                elected = elect.survivors(table.contenders[:], bits, table.buckets[:])
+                elected = elect.survivors(table.contenders[:], bits, mapped(table.buckets))
                 rows.append(store.keep(_describe(job, shape, *elected)))
     return rows
 

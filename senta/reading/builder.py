@@ -15,6 +15,10 @@ from senta.errors import InputError
 from senta.reading.pieces import Items, Piece
 
 _FINAL_PUNCTUATION = re.compile(r"[.!?…。]+(\t|$)")
+# Bytes that `add` works with. The tokeniser makes Python strings of the runs and their tokens.
+_PER_STREAM_ENTRY, _PER_ITEM, _PER_ITEM_BYTE = 12, 32, 2
+_PER_RUN, _PER_RUN_BYTE = 150, 24
+_PER_STRING = 72
 
 
 class _Growing:
@@ -39,6 +43,9 @@ class _Runs:
         self._runs = Vocabulary()
         self._starts, self._types = _Growing(np.int64, 0), _Growing(np.uint32)
         self._flags = _Growing(np.uint8)
+
+    def bytes_to_learn(self, runs: int, length: int) -> int:
+        return self._runs.bytes_to_add(runs, length) + _PER_RUN * runs + _PER_RUN_BYTE * length
 
     def learn(
         self, runs: bytes, types: Vocabulary, language: str | None
@@ -70,6 +77,16 @@ class Builder:
     def __len__(self) -> int:
         return self._assembler.tokens
 
+    def bytes_to_add(self, piece: Piece) -> int:
+        """The further memory that `add` takes if every item of the piece is new."""
+        items, length = piece.items.count(b"\n"), len(piece.items)
+        size = _PER_STREAM_ENTRY * len(piece.stream) + self._types.bytes_to_add(items, length)
+        if piece.kind is Items.CHUNKS:
+            return size + self._runs.bytes_to_learn(items, length)
+        if piece.kind is Items.RUNNING:
+            size += _PER_STRING * items
+        return size + _PER_ITEM * items + _PER_ITEM_BYTE * length
+
     def add(self, piece: Piece) -> None:
         if piece.language and not self._settings.language:
             self._settings = replace(self._settings, language=piece.language)
@@ -86,6 +103,10 @@ class Builder:
         if piece.kind is Items.LINES:
             self._blank_lines.extend(blank_lines)
         self._names += as_lines(map(self._named, piece.document_names))
+
+    def bytes_to_finish(self) -> int:
+        """The types and the names are copied, and indexed."""
+        return 2 * (self._types.length + len(self._names)) + 8 * len(self._types)
 
     def finish(self) -> Corpus:
         for starts in self._arrays[1:]:

@@ -9,6 +9,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
+from senta._core.vocabulary import Vocabulary
 from senta.corpus.corpus import Corpus, Settings
 from senta.errors import ParameterError, check_choice
 from senta.reading import files
@@ -18,8 +19,14 @@ from senta.reading.pieces import Part, Piece, SmallFile, scan
 from senta.reading.sources import is_saved, likely_tokens, unread
 from senta.reading.tag import tag
 from senta.runtime import progress
+from senta.runtime.memory import Store
 from senta.runtime.resources import Resources
 from senta.runtime.runners import finished, in_order
+
+_READING = "Reading this much of the corpus"
+_SCAN_PER_BYTE = 16  # A block of short tokens, all distinct, takes this many times its size.
+_WORDS_PER_TYPE, _WORDS_PER_BYTE = 32, 12  # Bytes to normalise spellings, besides the table.
+_DEDUPE_PER_TOKEN, _DEDUPE_PER_SENTENCE = 5, 64
 
 
 class ReadOptions(TypedDict, total=False):
@@ -46,7 +53,11 @@ def read(
     else:
         corpus = _build(source, replace(Settings(**given), dedupe=False, tagger=None), using)
     using.store.corpus_tokens = lambda: len(corpus)
+    using.store.require(_bytes_for_words(corpus), f"A vocabulary of {len(corpus.types):,} tokens")
     if given.get("dedupe") and not corpus.settings.dedupe:
+        for_sentences = _DEDUPE_PER_SENTENCE * len(corpus.sentence_starts)
+        for_copy = _DEDUPE_PER_TOKEN * len(corpus) + for_sentences
+        using.store.require(_bytes_for_words(corpus) + for_copy, "Removing repeated sentences")
         corpus = corpus.deduplicated()
     if tags or "tagger" in given:
         corpus = tag(corpus, given.get("tagger"), using, drafts)
@@ -93,14 +104,22 @@ def _checked(options: ReadOptions) -> dict[str, Any]:
     return given
 
 
+def _bytes_for_words(corpus: Corpus) -> int:
+    """What `corpus.words` takes, which every use of a corpus begins with."""
+    types, length = len(corpus.types), len(corpus.types.data)
+    table = Vocabulary().bytes_to_add(types, length)
+    return table + _WORDS_PER_TYPE * types + _WORDS_PER_BYTE * length
+
+
 def _build(source: Any, settings: Settings, using: Resources) -> Corpus:
     builder = Builder(settings)
     using.store.corpus_tokens = lambda: max(len(builder), likely_tokens(source))
     for pieces in in_order(using.runner, _scans(source, settings, using)):
         for piece in pieces:
-            builder.add(piece)
-        using.store.require(4 * len(builder), "Reading this much of the corpus")
+            with using.store.grow(builder.bytes_to_add(piece), _READING):
+                builder.add(piece)
         progress.report("reading", len(builder))
+    using.store.require(builder.bytes_to_finish(), _READING)
     return builder.finish()
 
 
@@ -113,9 +132,16 @@ def _scans(source: Any, settings: Settings, using: Resources) -> Iterator[Future
             job.append(item)
             size += len(item.block.data) if isinstance(item, Part) else 3 * len(item.data)
         if job and (isinstance(item, Piece) or size >= files.BLOCK_BYTES // 2):
-            yield using.runner.submit(scan, tuple(job), settings)
+            yield using.runner.submit(scan_block, tuple(job), size, settings, using.store)
             job, size = [], 0
         if isinstance(item, Piece):
             yield finished([item])
     if job:
-        yield using.runner.submit(scan, tuple(job), settings)
+        yield using.runner.submit(scan_block, tuple(job), size, settings, using.store)
+
+
+def scan_block(
+    job: tuple[Part | SmallFile, ...], size: int, settings: Settings, store: Store
+) -> list[Piece]:
+    with store.grow(_SCAN_PER_BYTE * size, _READING):
+        return scan(job, settings)

@@ -9,7 +9,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,10 +17,13 @@ from typing import Any
 import numpy as np
 
 from senta._core.layout import Array
+from senta._core.pages import zero_pages
 from senta.errors import ParameterError, ResourceError
 from senta.runtime.limits import resident_memory, usable_memory
 
-_SPILL_FILE_BYTES = 1 << 29  # Files are shared, to stay within the limit on open files.
+# Arrays share files, and the files grow with the run, to stay within the limit on open files.
+_SPILL_FILE_BYTES = 1 << 29
+_SPILL_FILE_SHARE = 1 / 8  # Of all that has been spilled.
 _TRUSTED = 0.85  # Of the free budget. The rest is for the allocator and for small objects.
 _USUAL_FIXED, _USUAL_PER_TOKEN = 300_000_000, 16  # Bytes that suffice at the default min_count.
 
@@ -46,7 +49,7 @@ class _SpillFile:
 
 @dataclass(frozen=True)
 class Spilled:
-    """An array on disk. A slice of it is mapped for as long as that slice lives."""
+    """An array on disk. A slice of it is a copy in memory, so it holds no file open."""
 
     spill: _SpillFile
     offset: int
@@ -58,18 +61,27 @@ class Spilled:
 
     def __getitem__(self, rows: slice) -> Array:
         first, stop, _ = rows.indices(self.length)
-        if first >= stop:
-            return np.empty(0, self.dtype)
-        start = self.offset + first * self.dtype.itemsize
-        lead = start % mmap.ALLOCATIONGRANULARITY
-        size = lead + (stop - first) * self.dtype.itemsize
-        pages = mmap.mmap(
-            self.spill.file.fileno(), size, offset=start - lead, access=mmap.ACCESS_READ
-        )
-        return np.frombuffer(pages, self.dtype, stop - first, lead)
+        array = zero_pages(max(stop - first, 0), self.dtype)
+        rest = array.view(np.uint8).data
+        with self.spill.lock:
+            self.spill.file.seek(self.offset + first * self.dtype.itemsize)
+            while rest:
+                rest = rest[self.spill.file.readinto(rest) :]
+        return array
 
 
 Stored = Array | Spilled
+
+
+def mapped(array: Stored) -> Array:
+    """The whole array, for scattered reads. A mapping holds a descriptor, so keep only a few."""
+    if not isinstance(array, Spilled):
+        return array
+    lead = array.offset % mmap.ALLOCATIONGRANULARITY
+    size = lead + len(array) * array.dtype.itemsize
+    descriptor = array.spill.file.fileno()
+    pages = mmap.mmap(descriptor, size, offset=array.offset - lead, access=mmap.ACCESS_READ)
+    return np.frombuffer(pages, array.dtype, len(array), lead)
 
 
 class Store:
@@ -124,9 +136,7 @@ class Store:
     def reserve(self, size: int, purpose: str) -> Iterator[None]:
         """Wait until running tasks leave room for this one."""
         with self._changed:
-            self._changed.wait_for(
-                lambda: not self._reserved or self._held + self._reserved + size <= self.room
-            )
+            self._changed.wait_for(lambda: self._may_start(size))
             self._check(size, purpose)
             self._reserved += size
         try:
@@ -135,6 +145,23 @@ class Store:
             with self._changed:
                 self._reserved -= size
                 self._changed.notify_all()
+
+    @contextmanager
+    def grow(self, size: int, purpose: str) -> Iterator[None]:
+        """`reserve`, for work whose result stays in the process but outside this store."""
+        with ExitStack() as stack:
+            with self._changed:
+                # A measure taken while tasks run counts them twice. That is a reason to wait for
+                # them, but only one taken after they have ended is a reason to refuse.
+                self.measure()
+                while not self._may_start(size):
+                    self._changed.wait()
+                    self.measure()
+                stack.enter_context(self.reserve(size, purpose))
+            yield
+
+    def _may_start(self, size: int) -> bool:
+        return not self._reserved or self._held + self._reserved + size <= self.room
 
     def keep(self, array: Array) -> Stored:
         """Hold a one-dimensional array: in memory up to a third of the room, then on disk."""
@@ -167,7 +194,8 @@ class Store:
 
     def _write(self, array: Array) -> Spilled:
         with self._changed:
-            if self._spill is None or self._spill.size > _SPILL_FILE_BYTES:
+            full = max(_SPILL_FILE_BYTES, _SPILL_FILE_SHARE * self.spilled)
+            if self._spill is None or self._spill.size > full:
                 self._spill = _SpillFile(self.folder)
             spill = self._spill
         with spill.lock:
