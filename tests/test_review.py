@@ -44,6 +44,7 @@ def show(browser, tmp_path):
             page.on(event, lambda happening: trouble.append(happening))
         page.on("dialog", lambda dialog: (dialogs.append(dialog.type), dialog.dismiss()))
         page.goto((tmp_path / "review.html").as_uri())
+        page.locator(".current").wait_for()
         return page
 
     yield opened
@@ -65,6 +66,11 @@ def listing(*pairs, language=None, lexicon=None):
     sentences = ("{}::VERB {}::ADP /".format(*pair.split()) for pair in pairs)
     text = "".join(sentence * (9 - i) for i, sentence in enumerate(sentences))
     return senta.extract_verbs(tagged(text), sort="count", language=language, lexicon=lexicon)
+
+
+def reload(page):
+    page.reload()
+    page.locator(".current").wait_for()
 
 
 def statuses(page):
@@ -134,7 +140,7 @@ def test_decisions_survive_a_reload_and_feed_the_next_run(show, verbs, tmp_path)
     page = show(verbs)
     for key in "arrkua":
         page.keyboard.press(key)
-    page.reload()
+    reload(page)
     assert page.locator(".status").all_text_contents() == [
         "accepted",
         "rejected",
@@ -243,7 +249,7 @@ def test_decisions_stored_by_row_are_taken_over_once(show):
     page = show(units)
     for key in (f"senta:{digest}:0", f"senta:{digest}:1", "senta:0123456789abcdef:2"):
         page.evaluate("key => localStorage.setItem(key, 'rejected')", key)
-    page.reload()
+    reload(page)
     page.keyboard.press("u")
     expected = {"give up": "new", "take on": "rejected", "go by": "new"}
     assert statuses(show(listing("go by", "take on", "give up"))) == expected
@@ -255,7 +261,7 @@ def test_the_page_counts_what_the_last_export_lacks(show):
     page.keyboard.type("aarku")
     assert unexported(page) == 2
     exported(page)
-    page.reload()
+    reload(page)
     assert unexported(page) == 0
     for keys, expected in (("r", 1), ("u", 1), ("ka", 0)):
         page.keyboard.type(keys)
@@ -273,7 +279,7 @@ def test_a_full_store_and_another_page_lose_nothing(show):
     assert page.is_visible("#warning")
     other.evaluate("localStorage.clear()")
     page.locator("#warning").wait_for(state="hidden")
-    page.reload()
+    reload(page)
     assert statuses(page) == {"give up": "accepted", "take on": "rejected"}
 
 
@@ -285,13 +291,26 @@ def test_closing_asks_while_a_decision_is_neither_stored_nor_exported(show, stor
         fill_storage(page)
     else:
         page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw 1 }})")
-        page.reload()
+        reload(page)
     page.click(".accept")
     with page.expect_event("dialog", timeout=5000):
         page.close(run_before_unload=True)
     assert exported(page) == "give up\n"
-    page.reload()
+    reload(page)
     assert dialogs == ["beforeunload"]
+
+
+def test_the_storage_is_left_alone_until_the_browser_has_answered(show):
+    page = show(listing("give up"))
+    page.add_init_script("""
+        navigator.storage.persisted = () => new Promise((resolve) => (window.answer = resolve));
+        Object.defineProperty(window, "localStorage", {get: () => (window.touched = {})});
+    """)
+    page.reload()
+    used = "[Boolean(window.touched), Boolean(window.onstorage)]"
+    assert page.evaluate(used) == [False, False]
+    page.evaluate("answer()")
+    assert page.evaluate(used) == [True, True]
 
 
 def test_an_import_restores_an_export(show, verbs):
@@ -302,10 +321,10 @@ def test_an_import_restores_an_export(show, verbs):
     before, export = statuses(page), exported(page)
     assert export.startswith(content)
     page.evaluate("localStorage.clear()")
-    page.reload()
+    reload(page)
     assert statuses(page) != before
     imported(page, export.encode())
-    page.reload()
+    reload(page)
     assert (statuses(page), unexported(page)) == (before, 0)
     assert sorted(exported(page).splitlines()) == sorted(export.splitlines())
 

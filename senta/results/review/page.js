@@ -188,6 +188,23 @@ async function importLexicon(file) {
   showDecisions();
 }
 
+function followOtherTabs() {
+  clearTimeout(synchroniseTimer);
+  synchroniseTimer = setTimeout(() => {
+    decisions.synchronise();
+    showDecisions();
+  }, SYNCHRONISE_DELAY_MS);
+}
+
+// A local page that touches the storage, or listens to it, before Chromium has registered the page
+// gets an empty one that saves nothing. Any answer from the browser comes after that point.
+async function start() {
+  await Promise.allSettled([navigator.storage?.persisted()]);
+  window.onstorage = followOtherTabs;
+  decisions.synchronise();
+  refresh();
+}
+
 const KEYS = {
   a: () => decide("accepted"),
   r: () => decide("rejected"),
@@ -224,13 +241,6 @@ byId("file").onchange = ({ target }) => {
   target.value = ""; // So that the same file can be chosen again.
   if (file) importLexicon(file);
 };
-window.onstorage = () => {
-  clearTimeout(synchroniseTimer);
-  synchroniseTimer = setTimeout(() => {
-    decisions.synchronise();
-    showDecisions();
-  }, SYNCHRONISE_DELAY_MS);
-};
 window.onbeforeunload = (event) => {
   if (decisions.atRisk()) event.preventDefault();
 };
@@ -244,5 +254,4 @@ if (!data.verbs) {
 }
 const cut = data.cut ? ` This page has the first ${number(data.cut)}.` : "";
 byId("summary").textContent = `${data.summary}.${cut}`;
-decisions.synchronise();
-refresh();
+start();
