@@ -15,7 +15,7 @@ from common import measure, print_table
 
 import senta
 from senta.errors import require
-from senta.reading.lists import read_gold
+from senta.sources.lists import read_gold
 
 DISTANCES = (0, 1, 2, 3)
 BANDS = {"2-3 uses": (2, 3), "4-9 uses": (4, 9), "10+ uses": (10, sys.maxsize)}

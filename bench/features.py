@@ -17,7 +17,7 @@ import senta
 from senta._core.phrases import interleave, take_lines
 from senta.corpus.corpus import FORM, LEMMA, TAG
 from senta.corpus.strings import Lines
-from senta.reading.files import read_text
+from senta.sources.files import read_text
 
 OUT = CACHE / "out"
 

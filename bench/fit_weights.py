@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 
 import senta
 from senta._core.phrases import spell
-from senta.runtime.resources import resources
+from senta.runtime.resources import Allowance
 from senta.verbs import candidates, settings
 from senta.verbs.grammar import Grammar
 from senta.verbs.profile import load_profile
@@ -74,8 +74,8 @@ def sample(name, partners):
     profile = load_profile(SETS[name][0])
     search = settings.checked("clause", 0, 3, partners, profile)
     grammar = Grammar.of(corpus(name), profile)
-    with resources() as using:
-        found = candidates.find(grammar, search, using)
+    with Allowance().open() as resources:
+        found = candidates.find(grammar, search, resources)
     lines = (DATA / f"verbs/{name}.gold.tsv").read_text("utf-8").lower().splitlines()
     gold = {tuple(sorted(line.split()[:-1])): int(line.split()[-1]) for line in lines}
     words, rows = grammar.words, found.rows

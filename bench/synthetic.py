@@ -15,7 +15,7 @@ from senta._core.phrases import take_lines
 from senta.corpus.strings import Lines, as_lines
 from senta.engine.shapes import plan
 from senta.engine.text import Alphabet, Text
-from senta.runtime.resources import resources
+from senta.runtime.resources import Allowance
 
 WORDS, PHRASES, LONGEST = 2_000_000, 5_000_000, 4
 COMMA, STOP, SLOT = WORDS, WORDS + 1, WORDS + 2
@@ -62,8 +62,8 @@ def write(tokens, path):
 def frequent_occurrences(corpus):
     """Per token: the occurrences of n-grams, of any shape, that are seen twice or more."""
     shapes, total = plan(10, None, 6), 0
-    with resources() as using:
-        text = Text.of(corpus, Alphabet.plain(corpus), 2, using.threads)
+    with Allowance().open() as resources:
+        text = Text.of(corpus, Alphabet.plain(corpus), 2, resources.threads)
 
     def add(records, _):
         nonlocal total

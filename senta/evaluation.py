@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from senta.errors import ParameterError
-from senta.reading.lists import ListSource, read_gold, read_rows, words_of
 from senta.results.units import Unit, Units
+from senta.sources.lists import ListSource, read_gold, read_rows, words_of
 
 
 def evaluate(

@@ -16,16 +16,16 @@ from senta.engine import search as engine
 from senta.engine.tasks import row_dtype
 from senta.engine.text import Alphabet
 from senta.errors import ParameterError, check_choice, check_integer
-from senta.reading import lists, reader
-from senta.reading.drafts import drafts_for
-from senta.reading.inputs import noting_paths, paths_in
-from senta.reading.lists import ListItem, ListSource, read_lexicon, read_stopwords, words_of
-from senta.reading.reader import ReadOptions
 from senta.results.evidence import Evidence
 from senta.results.found import Found
 from senta.results.order import SORT_KEYS, ordered
 from senta.results.units import Units
-from senta.runtime.resources import Resources, resources
+from senta.runtime.resources import Allowance, Resources
+from senta.sources import lists, reader
+from senta.sources.drafts import drafts_for
+from senta.sources.inputs import noting_paths, paths_in
+from senta.sources.lists import ListItem, ListSource, read_lexicon, read_stopwords, words_of
+from senta.sources.reader import ReadOptions
 from senta.verbs import settings as verb_settings
 from senta.verbs.grammar import Grammar
 from senta.verbs.lexicon import Lexicon
@@ -52,8 +52,8 @@ def read(
     The options are format, language, tagger, columns, encoding, lowercase and dedupe. Untagged
     text is tagged when `language` is Estonian or `tagger` names a spaCy pipeline.
     """
-    with resources(threads, memory, client) as using:
-        return _read(source, options, using, tags=True)
+    with Allowance(threads, memory, client).open() as resources:
+        return _read(source, options, resources, tags=True)
 
 
 def index(
@@ -69,8 +69,8 @@ def index(
     check_destination(path, paths_in(source))
     check_replaceable(path)
     with drafts_for(path) as drafts:
-        with resources(threads, memory, client) as using:
-            corpus = _read(source, options, using, tags=True, drafts=drafts)
+        with Allowance(threads, memory, client).open() as resources:
+            corpus = _read(source, options, resources, tags=True, drafts=drafts)
         corpus.save(path)
     return corpus
 
@@ -95,10 +95,10 @@ def extract(
     """SENTA: the contiguous and gapped n-grams whose association is a local maximum."""
     search = engine.checked(window, max_gap, max_size, measure)
     _check_common(min_count, sort, top)
-    with resources(threads, memory, client, work_dir) as using:
-        stop_list = _affordable(() if stopwords is None else stopwords, "stopwords", using)
+    with Allowance(threads, memory, client, work_dir).open() as resources:
+        stop_list = _affordable(() if stopwords is None else stopwords, "stopwords", resources)
         listed = read_stopwords(stop_list)
-        corpus = _read(source, options, using, tags=False)
+        corpus = _read(source, options, resources, tags=False)
         search = replace(
             search,
             min_count=int(min_count or engine.default_min_count(len(corpus))),
@@ -106,8 +106,8 @@ def extract(
         )
         alphabet = Alphabet.plain(corpus, search.stopwords)
         empty = np.zeros(0, row_dtype(search.max_size, search.measure))
-        parts = engine.find(corpus, alphabet, search, using) if top != 0 else []
-        rows = ordered([empty, *parts], sort, top, alphabet.words, using)
+        parts = engine.find(corpus, alphabet, search, resources) if top != 0 else []
+        rows = ordered([empty, *parts], sort, top, alphabet.words, resources)
     inputs = (*corpus.inputs, *paths_in(stop_list))
     found = Found(rows, alphabet.words, search, corpus.settings, len(corpus), inputs=inputs)
     evidence = Evidence(found, corpus, threads)
@@ -138,22 +138,22 @@ def extract_verbs(
         method, distances, max_size, partners, load_profile(None, profile)
     )
     _check_common(min_count, sort, top)
-    with resources(threads, memory, client, work_dir) as using:
-        lexicons = _affordable(() if lexicon is None else lexicon, "lexicon", using)
+    with Allowance(threads, memory, client, work_dir).open() as resources:
+        lexicons = _affordable(() if lexicon is None else lexicon, "lexicon", resources)
         listed = None if lexicon is None else read_lexicon(lexicons)
-        corpus = _read(source, options, using, tags=True)
+        corpus = _read(source, options, resources, tags=True)
         search = replace(
             search,
             min_count=int(min_count or engine.default_min_count(len(corpus))),
             profile=load_profile(corpus.settings.language, profile),
         )
         known = None if listed is None else Lexicon.of(listed, corpus.settings.lowercase)
-        using.store.require(4 * len(corpus), "Searching this corpus")
+        resources.store.require(4 * len(corpus), "Searching this corpus")
         grammar = Grammar.of(corpus, search.profile)
         rows, notes = (
-            find_verbs(grammar, search, known, using) if top != 0 else (no_rows(search), [])
+            find_verbs(grammar, search, known, resources) if top != 0 else (no_rows(search), [])
         )
-        rows = ordered([rows], sort, top, grammar.words, using)
+        rows = ordered([rows], sort, top, grammar.words, resources)
     if method != "senva" and search.distances != _DISTANCES:
         notes.append("distances applies only to the method senva, so it is not used.")
     for note in notes:
@@ -182,11 +182,11 @@ def load(
     found = Found.open(path)
     if corpus is None:
         return Units(found, limits=(threads, memory))
-    with resources(threads, memory, client) as using:
+    with Allowance(threads, memory, client).open() as resources:
         tags = isinstance(found.search, VerbSearch)
         inputs = [*found.inputs]
         corpus = noting_paths(corpus, inputs)
-        text = reader.read_like(corpus, found.reading, options, using, tags, same=True)
+        text = reader.read_like(corpus, found.reading, options, resources, tags, same=True)
     found = replace(found, inputs=(*inputs,))
     units = Units(found, Evidence(found, text, threads), limits=(threads, memory))
     if len(text) != found.tokens:
@@ -204,17 +204,17 @@ def load(
 
 
 def _read(
-    source: Any, options: ReadOptions, using: Resources, tags: bool, drafts: Path | None = None
+    source: Any, options: ReadOptions, resources: Resources, tags: bool, drafts: Path | None = None
 ) -> Corpus:
     inputs: list[Path] = []
-    corpus = reader.read(noting_paths(source, inputs), options, using, tags, drafts)
+    corpus = reader.read(noting_paths(source, inputs), options, resources, tags, drafts)
     return corpus if corpus.inputs == tuple(inputs) else replace(corpus, inputs=tuple(inputs))
 
 
-def _affordable(source: ListSource, name: str, using: Resources) -> list[ListItem]:
+def _affordable(source: ListSource, name: str, resources: Resources) -> list[ListItem]:
     items = lists.items_of(source, name)
     size = sum(len(item) if isinstance(item, str) else os.path.getsize(item) for item in items)
-    using.store.require(size * lists.BYTES_PER_BYTE, f"Reading the {name}")
+    resources.store.require(size * lists.BYTES_PER_BYTE, f"Reading the {name}")
     return items
 
 

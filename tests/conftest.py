@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from support import optional
 
 from senta.engine import search
-from senta.reading import files
+from senta.sources import files
 
 settings.register_profile(
     "seeded",

@@ -10,7 +10,7 @@ from support import conllu, optional, written, zipf_corpus
 
 import senta
 from senta.cli import main
-from senta.reading import files, tag
+from senta.sources import files, tag
 from senta.runtime import progress
 from senta.runtime.resources import resources
 

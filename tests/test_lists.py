@@ -7,7 +7,7 @@ import pytest
 from support import optional, tagged
 
 import senta
-from senta.reading import lists
+from senta.sources import lists
 
 
 @pytest.mark.parametrize(

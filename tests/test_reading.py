@@ -17,7 +17,7 @@ from xopen import xopen
 
 import senta
 from senta.corpus.strings import as_lines
-from senta.reading import files, tokeniser
+from senta.sources import files, tokeniser
 
 PROSE = (
     "Mr. Lind's well-known boat left in 1990-1995, didn't it? \"It cost 3.50,\" she said--twice... "

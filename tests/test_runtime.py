@@ -14,7 +14,7 @@ from support import counts, optional, tagged, written, zipf_corpus
 
 import senta
 from senta.engine import tasks
-from senta.reading import files
+from senta.sources import files
 from senta.runtime import limits, memory
 from senta.runtime.runners import Threads
 

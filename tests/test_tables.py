@@ -11,7 +11,7 @@ import pytest
 from support import optional, split, tagged, written
 
 import senta
-from senta.reading.lists import read_rows
+from senta.sources.lists import read_rows
 
 NASTY = [
     "=cmd|x",

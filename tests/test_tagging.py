@@ -12,7 +12,7 @@ import pytest
 from support import conllu, counts, optional, sentences, tagged, written
 
 import senta
-from senta.reading import tag
+from senta.sources import tag
 from senta.runtime.runners import Processes, Threads
 from senta.tagging import spacy_pipeline, vabamorf
 

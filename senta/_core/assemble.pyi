@@ -1,4 +1,5 @@
-from senta._core.layout import Array, Flags, Ids
+from senta._core.arrays import Flags, Ids
+from senta._core.layout import Array
 
 class Assembler:
     @property

@@ -1,4 +1,5 @@
-from senta._core.layout import Array, Ids, Indices
+from senta._core.arrays import Ids, Indices
+from senta._core.layout import Array
 
 def find_links(
     text: Ids, roles: Array, limit: int, positions: Ids, seconds: bool, later_only: bool

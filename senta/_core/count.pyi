@@ -1,6 +1,7 @@
 from collections.abc import Callable
 
-from senta._core.layout import Array, Ids
+from senta._core.arrays import Ids
+from senta._core.layout import Array
 
 class TooDeep(Exception): ...
 

@@ -1,4 +1,5 @@
-from senta._core.layout import Array, Flags, Floats, Ids
+from senta._core.arrays import Flags, Floats, Ids
+from senta._core.layout import Array
 
 def read_words(text: Ids, positions: Ids, shape: int) -> Ids: ...
 def score_grams(

@@ -6,11 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-Ids = NDArray[np.uint32]
-Flags = NDArray[np.uint8]
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
-Indices = NDArray[np.intp]
 
 MAX_OFFSET = 10
 WORD_BITS = np.uint32(0x7FFFFFFF)  # Of an entry in a text; the top bit starts a sentence.

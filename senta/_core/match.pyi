@@ -1,7 +1,8 @@
 from collections.abc import Callable, Iterable
 from typing import final
 
-from senta._core.layout import Array, Ids
+from senta._core.arrays import Ids
+from senta._core.layout import Array
 
 @final
 class Matcher:

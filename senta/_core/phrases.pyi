@@ -1,4 +1,5 @@
-from senta._core.layout import Array, Flags, Floats, Ids, Indices
+from senta._core.arrays import Flags, Floats, Ids, Indices
+from senta._core.layout import Array
 
 def spell(
     lines: bytes, starts: Array, words: Ids, shapes: Array, space: bytes = b" ", gap: bytes = b"_ "

@@ -1,4 +1,5 @@
-from senta._core.layout import Array, Ids
+from senta._core.arrays import Ids
+from senta._core.layout import Array
 
 def matching(text: Ids, positions: Ids, words: Ids, offsets: Array) -> Ids: ...
 def tally_around(text: Ids, positions: Ids, words: int) -> Ids: ...

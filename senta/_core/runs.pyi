@@ -1,3 +1,3 @@
-from senta._core.layout import Flags
+from senta._core.arrays import Flags
 
 def split_off_letters(runs: bytes) -> tuple[bytes, bytes, Flags]: ...

@@ -1,4 +1,5 @@
-from senta._core.layout import Array, Flags, Ids, Mask
+from senta._core.arrays import Flags, Ids, Mask
+from senta._core.layout import Array
 
 def tally(ids: Ids, size: int) -> Array: ...
 def encode(tokens: Ids, word_of_type: Ids, sentence_starts: Ids, text: Ids) -> None: ...

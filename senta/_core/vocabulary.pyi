@@ -1,6 +1,7 @@
 from typing import final
 
-from senta._core.layout import Array, Ids, Indices, Mask
+from senta._core.arrays import Ids, Indices, Mask
+from senta._core.layout import Array
 
 @final
 class Vocabulary:

@@ -12,11 +12,11 @@ from senta.corpus.cells import guarded
 from senta.corpus.destination import check_destination
 from senta.corpus.strings import as_lines
 from senta.errors import ParameterError
-from senta.reading.inputs import paths_in
-from senta.reading.reader import ReadOptions
 from senta.results import output
 from senta.results.review import MAX_ROWS
 from senta.runtime.memory import Store
+from senta.sources.inputs import paths_in
+from senta.sources.reader import ReadOptions
 
 Options = dict[str, Any]
 _TERMINAL_ROWS = 30

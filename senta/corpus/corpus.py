@@ -8,12 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from senta._core.layout import Array, Ids, Mask
+from senta._core.arrays import Ids, Mask
+from senta._core.layout import Array
 from senta._core.text import repeated_sentences, tally
 from senta._core.vocabulary import field, has_alphanumeric
 from senta.corpus import container
 from senta.corpus.container import expect
-from senta.corpus.strings import Column, Lines, normalise
+from senta.corpus.strings import Attribute, Lines, normalise
 
 MAX_TOKENS = 4_000_000_000  # Positions are 32 bits wide.
 _TOKENS_AT_A_TIME = 1 << 16
@@ -24,7 +25,7 @@ FORM, GLUE, LEMMA, TAG, FEATURES = range(5)
 
 
 @dataclass(frozen=True)
-class Settings:
+class ReadSettings:
     """How a corpus was read."""
 
     format: str | None = None
@@ -45,7 +46,7 @@ class Corpus:
     document_starts: Ids  # Likewise; each one also starts a sentence.
     types: Lines
     document_names: Lines
-    settings: Settings
+    settings: ReadSettings
     # For annotating tokenised text line by line: the sentences before each empty line. Not saved.
     blank_lines: Ids | None = None
     inputs: tuple[Path, ...] = ()  # What it was read from. Not saved.
@@ -74,8 +75,8 @@ class Corpus:
         return np.diff(Lines(self.field(GLUE)).starts) > 1
 
     @cached_property
-    def words(self) -> Column:
-        return Column.of(normalise(self.forms.data.decode(), self.settings.lowercase).encode())
+    def words(self) -> Attribute:
+        return Attribute.of(normalise(self.forms.data.decode(), self.settings.lowercase).encode())
 
     @cached_property
     def is_member(self) -> Mask:
@@ -88,8 +89,8 @@ class Corpus:
         return self.is_member[self.words.of_type]
 
     @cached_property
-    def tags(self) -> Column:
-        return Column.of(self.field(TAG))
+    def tags(self) -> Attribute:
+        return Attribute.of(self.field(TAG))
 
     @cached_property
     def type_counts(self) -> Array:
@@ -180,5 +181,5 @@ class Corpus:
             expect((sentences[np.searchsorted(sentences, documents)] == documents).all())
             expect(len(names) == len(documents) - 1)
             return cls(
-                tokens, sentences, documents, types, names, Settings(**settings), None, inputs
+                tokens, sentences, documents, types, names, ReadSettings(**settings), None, inputs
             )

@@ -8,7 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from senta._core.layout import Array, Flags, Ids
+from senta._core.arrays import Flags, Ids
+from senta._core.layout import Array
 from senta._core.phrases import take_lines
 from senta._core.vocabulary import Vocabulary, line_starts
 
@@ -71,14 +72,14 @@ class Lines:
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class Attribute:
     """One attribute of the corpus's types: its distinct values, and each type's value."""
 
     values: Vocabulary
     of_type: Ids
 
     @classmethod
-    def of(cls, lines: bytes) -> "Column":
+    def of(cls, lines: bytes) -> "Attribute":
         values = Vocabulary()
         return cls(values, values.add(lines))
 

@@ -6,9 +6,10 @@ from functools import cache
 
 import numpy as np
 
+from senta._core.arrays import Ids
 from senta._core.count import positions_of
 from senta._core.elect import associate, passes
-from senta._core.layout import MAX_OFFSET, MEASURES, Array, Ids
+from senta._core.layout import MAX_OFFSET, MEASURES, Array
 from senta._core.probe import matching, tally_around
 from senta.corpus.strings import Lines
 from senta.engine.search import Search

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from senta._core.layout import Array, Floats, Ids
+from senta._core.arrays import Floats, Ids
+from senta._core.layout import Array
 from senta._core.text import edge_counts
 from senta._core.vocabulary import letter_profile
 from senta.corpus.corpus import Corpus

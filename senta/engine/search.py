@@ -16,8 +16,9 @@ from typing import Any
 
 import numpy as np
 
+from senta._core.arrays import Floats
 from senta._core.count import scratch_bytes
-from senta._core.layout import MAX_OFFSET, MEASURES, Floats
+from senta._core.layout import MAX_OFFSET, MEASURES
 from senta.corpus.corpus import Corpus
 from senta.engine import tasks
 from senta.engine.ranking import Ranking
@@ -64,23 +65,27 @@ def default_min_count(tokens: int) -> int:
     return max(2, int(np.ceil(np.sqrt(tokens / 500_000))))
 
 
-def find(corpus: Corpus, alphabet: Alphabet, search: Search, using: Resources) -> list[Stored]:
+def find(corpus: Corpus, alphabet: Alphabet, search: Search, resources: Resources) -> list[Stored]:
     """SENTA with the default ranking."""
-    per_type = _PER_TYPE + _PER_TYPE_AND_THREAD * using.threads.workers
+    per_type = _PER_TYPE + _PER_TYPE_AND_THREAD * resources.threads.workers
     for_types = per_type * len(corpus.types) + _PER_SPELLING_BYTE * len(corpus.forms.data)
-    using.store.require(4 * len(corpus) + for_types, "Searching this corpus")
-    text = Text.of(corpus, alphabet, search.min_count, using.threads)
-    using.store.require(for_types + _PER_FREQUENT_WORD * len(text.words), "Weighing the words")
-    return elect(text, search, Ranking.of(corpus, alphabet, text, using.threads), using)
+    resources.store.require(4 * len(corpus) + for_types, "Searching this corpus")
+    text = Text.of(corpus, alphabet, search.min_count, resources.threads)
+    resources.store.require(for_types + _PER_FREQUENT_WORD * len(text.words), "Weighing the words")
+    return elect(text, search, Ranking.of(corpus, alphabet, text, resources.threads), resources)
 
 
-def elect(text: Text, search: Search, ranking: Ranking | None, using: Resources) -> list[Stored]:
+def elect(
+    text: Text, search: Search, ranking: Ranking | None, resources: Resources
+) -> list[Stored]:
     """The elected n-grams, as arrays of rows in no particular order."""
-    return resilient(lambda: _elect(text, search, ranking, using))
+    return resilient(lambda: _elect(text, search, ranking, resources))
 
 
-def _elect(text: Text, search: Search, ranking: Ranking | None, using: Resources) -> list[Stored]:
-    runner, store = using.runner, using.store
+def _elect(
+    text: Text, search: Search, ranking: Ranking | None, resources: Resources
+) -> list[Stored]:
+    runner, store = resources.runner, resources.store
     store.measure()
     shapes = plan(search.window, search.max_gap, search.max_size)
     pieces = runner.tasks if len(text) > _SMALL else 1
@@ -94,7 +99,7 @@ def _elect(text: Text, search: Search, ranking: Ranking | None, using: Resources
         text, min(3 * pieces // 2, 3 * runner.workers + 4), store.room // (4 * runner.workers)
     )
     counted = [runner.submit(tasks.count, job, words, store) for words in ranges]
-    reports = list(_submit(job, shapes, batches, counted, using))
+    reports = list(_submit(job, shapes, batches, counted, resources))
     while counted:  # Dropped as they finish, so that scoring can free their arrays.
         progress.report("counting", len(ranges) - len(counted), len(ranges))
         counted.pop(0).exception()  # Waits without fetching. An error also reaches the reports.
@@ -113,10 +118,14 @@ def _batches(shapes: Plan, pieces: int) -> Iterator[list[int]]:
 
 
 def _submit(
-    job: Any, shapes: Plan, batches: list[list[int]], counted: list[Future[Any]], using: Resources
+    job: Any,
+    shapes: Plan,
+    batches: list[list[int]],
+    counted: list[Future[Any]],
+    resources: Resources,
 ) -> Iterator[Future[list[Stored]]]:
     """Yield the reports. Nothing else is kept, so each array is freed after its last reader."""
-    submit, store = using.runner.submit, using.store
+    submit, store = resources.runner.submit, resources.store
     grams = [[submit(getitem, future, b) for future in counted] for b in range(len(batches))]
     batch_of = {shape: b for b, batch in enumerate(batches) for shape in batch}
     needs = [

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from senta._core import elect
+from senta._core.arrays import Flags, Ids
 from senta._core.count import TooDeep, count_grams, scratch_bytes
-from senta._core.layout import BUCKET, MAX_OFFSET, MEASURES, RECORD, Array, Flags, Ids
+from senta._core.layout import BUCKET, MAX_OFFSET, MEASURES, RECORD, Array
 from senta._core.pages import zero_pages
 from senta._core.table import empty_tables
 from senta.engine.ranking import Ranking

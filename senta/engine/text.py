@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from senta._core import text as kernels
+from senta._core.arrays import Flags, Ids, Mask
 from senta._core.count import page_documents
-from senta._core.layout import ANCHOR, MAX_OFFSET, STOP, Array, Flags, Ids, Mask
+from senta._core.layout import ANCHOR, MAX_OFFSET, STOP, Array
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Lines, as_lines
 from senta.runtime.runners import Threads, run_all

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from senta._core.layout import Array, Ids
+from senta._core.arrays import Ids
+from senta._core.layout import Array
 from senta._core.match import Joiner
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Lines, normalise
@@ -17,11 +18,11 @@ from senta.engine.search import Search
 from senta.engine.shapes import offsets
 from senta.engine.text import sentence_runs
 from senta.errors import ParameterError
-from senta.reading.reader import ReadOptions, read_like
 from senta.results.finder import Finder
 from senta.results.found import Found
-from senta.runtime.resources import Resources, resources
+from senta.runtime.resources import Allowance, Resources
 from senta.runtime.runners import in_order
+from senta.sources.reader import ReadOptions, read_like
 
 T = TypeVar("T")
 _HOW_TO_PASS_TEXT = "Pass a sentence as a list of tokens, and text as senta.read([text])."
@@ -89,8 +90,10 @@ class Annotator:
         shapes = self._found.rows["shape"]
         return _best_first(self._found.take(shapes & (shapes + 1) == 0))
 
-    def read(self, source: Any, options: ReadOptions, using: Resources) -> Corpus:
-        return read_like(source, self._found.reading, options, using, self.needs_tags, same=False)
+    def read(self, source: Any, options: ReadOptions, resources: Resources) -> Corpus:
+        return read_like(
+            source, self._found.reading, options, resources, self.needs_tags, same=False
+        )
 
     @cached_property
     def joiner(self) -> Joiner:
@@ -118,20 +121,22 @@ class Annotator:
             if style == "joined" and not (options or self.needs_tags):
                 return [self.joiner.join(tokens, delimiter) for tokens in source]
             options = options | {"dedupe": False}  # The results must line up with the lists.
-        with resources() as using:
-            corpus = self.read(source, options, using)
+        with Allowance().open() as resources:
+            corpus = self.read(source, options, resources)
             if style == "joined":
-                return list(self.joined(corpus, delimiter, using))
-            return list(self.spans(corpus, using))
+                return list(self.joined(corpus, delimiter, resources))
+            return list(self.spans(corpus, resources))
 
-    def joined(self, corpus: Corpus, delimiter: str, using: Resources) -> Iterator[list[str]]:
+    def joined(self, corpus: Corpus, delimiter: str, resources: Resources) -> Iterator[list[str]]:
         if "\t" in delimiter or "\n" in delimiter:
             raise ParameterError("delimiter must hold no tab or line break for this source")
-        for lines in rendered(corpus, self.contiguous, using, lambda s: s.joined(b"\t", delimiter)):
+        for lines in rendered(
+            corpus, self.contiguous, resources, lambda s: s.joined(b"\t", delimiter)
+        ):
             yield from (line.split("\t") if line else [] for line in Lines(lines).tolist())
 
-    def spans(self, corpus: Corpus, using: Resources) -> Iterator[list[Span]]:
-        return chain.from_iterable(rendered(corpus, self.every, using, self._spans))
+    def spans(self, corpus: Corpus, resources: Resources) -> Iterator[list[Span]]:
+        return chain.from_iterable(rendered(corpus, self.every, resources, self._spans))
 
     def _spans(self, stretch: Stretch) -> list[list[Span]]:
         matches = stretch.matches
@@ -146,10 +151,10 @@ class Annotator:
 
 
 def rendered(
-    corpus: Corpus, finder: Finder, using: Resources, render: Callable[[Stretch], T]
+    corpus: Corpus, finder: Finder, resources: Resources, render: Callable[[Stretch], T]
 ) -> Iterator[T]:
     """Match and render stretch by stretch, on the threads, and yield the results in order."""
-    search, forms = finder.searcher(corpus, using, overlap=False), corpus.forms
+    search, forms = finder.searcher(corpus, resources, overlap=False), corpus.forms
 
     def work(starts: Ids) -> T:
         matches = search(starts)
@@ -158,7 +163,7 @@ def rendered(
         return render(Stretch(forms, tokens, starts - starts[0], matches))
 
     runs = sentence_runs(corpus.line_starts, len(corpus) // _TOKENS_AT_A_TIME + 1)
-    return in_order(using.threads, (using.threads.submit(work, starts) for starts in runs))
+    return in_order(resources.threads, (resources.threads.submit(work, starts) for starts in runs))
 
 
 def _checked_token(token: str) -> str:

@@ -15,12 +15,12 @@ from senta.engine.explain import Explainer, Explanation, absent
 from senta.engine.search import Search
 from senta.engine.text import Alphabet, Text, sentence_runs
 from senta.errors import ParameterError
-from senta.reading.lists import words_of
 from senta.results.examples import Example, clearest, spelt_out
 from senta.results.finder import Finder
 from senta.results.found import Found
-from senta.runtime.resources import resources
+from senta.runtime.resources import Allowance
 from senta.runtime.runners import in_order
+from senta.sources.lists import words_of
 from senta.verbs import rows
 from senta.verbs.clitics import HostVocabulary
 from senta.verbs.explain import VerbExplainer, verb_first
@@ -83,11 +83,13 @@ class Evidence:
     def examples_of(self, compact: Found, limit: int) -> list[list[Example]]:
         """Run by run, so that only the best of a frequent unit's matches are held."""
         corpus, best = self.corpus, np.empty(0, MATCH)
-        with resources(self._threads) as using:
-            search = Finder(compact).searcher(corpus, using, True, self.grammar)
-            parts = max(using.threads.workers, len(corpus) // _TOKENS_AT_A_TIME)
+        with Allowance(self._threads).open() as resources:
+            search = Finder(compact).searcher(corpus, resources, True, self.grammar)
+            parts = max(resources.threads.workers, len(corpus) // _TOKENS_AT_A_TIME)
             runs = sentence_runs(corpus.sentence_starts, parts)
-            for matches in in_order(using.threads, (using.threads.submit(search, r) for r in runs)):
+            for matches in in_order(
+                resources.threads, (resources.threads.submit(search, r) for r in runs)
+            ):
                 best = clearest(corpus, np.concatenate([best, matches]), limit)
         return spelt_out(corpus, best, len(compact.rows))
 
@@ -96,8 +98,8 @@ class Evidence:
             raise ParameterError(
                 "Listing unused entries needs verb expressions found with a lexicon."
             )
-        with resources(self._threads) as using:
-            return Lexicon(self._found.lexicon).unused(self.grammar, using)
+        with Allowance(self._threads).open() as resources:
+            return Lexicon(self._found.lexicon).unused(self.grammar, resources)
 
     def _members(self, phrase: Phrase) -> dict[int, str]:
         """By offset. Punctuation in a phrase is a gap, as it is in the corpus."""
@@ -122,7 +124,7 @@ class Evidence:
             return [run]
         if run.isalnum() or self._vocabulary.find(as_lines([run]))[0] >= 0:
             return [run]
-        from senta.reading.tokeniser import tokens_of
+        from senta.sources.tokeniser import tokens_of
 
         return tokens_of(run)
 
@@ -135,8 +137,8 @@ class Evidence:
         """With each word's rank."""
         assert isinstance(self._found.search, Search)
         alphabet = Alphabet.plain(self.corpus, self._found.search.stopwords)
-        with resources(self._threads) as using:
-            text = Text.of(self.corpus, alphabet, 1, using.threads)
+        with Allowance(self._threads).open() as resources:
+            text = Text.of(self.corpus, alphabet, 1, resources.threads)
         rank_of_word = np.zeros(len(alphabet.members), np.intp)
         rank_of_word[text.words[1:]] = np.arange(1, len(text.words))
         return text, rank_of_word
@@ -145,5 +147,5 @@ class Evidence:
     def _verb_explainer(self) -> VerbExplainer:
         assert self.grammar is not None
         assert not isinstance(self._found.search, Search)
-        with resources(self._threads) as using:
-            return VerbExplainer(self.grammar, self._found.search, using)
+        with Allowance(self._threads).open() as resources:
+            return VerbExplainer(self.grammar, self._found.search, resources)

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from senta._core.layout import Array, Ids
+from senta._core.arrays import Ids
+from senta._core.layout import Array
 from senta._core.match import Matcher
 from senta._core.text import encode
 from senta._core.vocabulary import Vocabulary
@@ -41,7 +42,7 @@ class Finder:
         return Matcher(*pooled_pattern(ids[verbs], ids[partners]), len(vocabulary))
 
     def searcher(
-        self, corpus: Corpus, using: Resources, overlap: bool, grammar: Grammar | None = None
+        self, corpus: Corpus, resources: Resources, overlap: bool, grammar: Grammar | None = None
     ) -> Callable[[Ids], Array]:
         """From a run of sentence starts to its MATCH records. `overlap` keeps them all."""
         search, matcher = self.found.search, self.matcher
@@ -53,7 +54,7 @@ class Finder:
             roles = grammar.roles(grammar.key, in_clause=not overlap)
         else:
             roles = grammar.roles(grammar.form * grammar.is_partner(search.partners))
-        ids, types = self._ids(grammar.words), type_text(grammar, using)
+        ids, types = self._ids(grammar.words), type_text(grammar, resources)
         for role in ("verb", "partner"):
             roles[role] = ids[roles[role]]
         return lambda run: matcher.find_pooled(types, run, overlap, roles, LIMIT)

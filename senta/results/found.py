@@ -12,7 +12,7 @@ from senta._core.layout import MAX_OFFSET, Array
 from senta._core.phrases import spell
 from senta.corpus import container
 from senta.corpus.container import expect
-from senta.corpus.corpus import Settings
+from senta.corpus.corpus import ReadSettings
 from senta.corpus.strings import Lines
 from senta.engine import search, tasks
 from senta.engine.search import Search
@@ -26,7 +26,7 @@ class Found:
     rows: Array  # Records, whose `words` are numbers in `words` below, padded with 0.
     words: Lines
     search: Search | VerbSearch
-    reading: Settings
+    reading: ReadSettings
     tokens: int
     lexicon: dict[str, bool] | None = None
     fingerprint: int | None = None  # Of the corpus. Known once the list has been saved.
@@ -85,7 +85,7 @@ class Found:
             shapes, sizes = table["shape"], np.bitwise_count(table["shape"])
             expect((table["words"] < len(words)).all() and (shapes < 2 << MAX_OFFSET).all())
             expect(((shapes & 1 == 1) & (sizes >= 2) & (sizes <= how.max_size)).all())
-            reading = Settings(**header["reading"])
+            reading = ReadSettings(**header["reading"])
             facts = int(header["tokens"]), header["lexicon"], header.get("fingerprint")
             return cls(table, words, how, reading, *facts, (Path(path).absolute(),))
 

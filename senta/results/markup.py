@@ -15,11 +15,11 @@ from senta._core.phrases import interleave
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Lines, as_lines
 from senta.errors import InputError
-from senta.reading.reader import ReadOptions
-from senta.reading.sources import conllu_files
 from senta.results.annotator import Annotator, Stretch, rendered
 from senta.results.tables import json_escaped, numbers
 from senta.runtime.resources import Resources
+from senta.sources.reader import ReadOptions
+from senta.sources.sources import conllu_files
 
 _COLUMNS_LINE = re.compile(rb"# *global\.columns *=.*\n?")
 _COMMENTS = re.compile(rb"(?:#.*\n)*")
@@ -29,14 +29,16 @@ _CATEGORY = ":VID"  # Of the categories that PARSEME has in every language, the 
 
 
 def write_joined(
-    annotator: Annotator, corpus: Corpus, file: IO[bytes], delimiter: str, using: Resources
+    annotator: Annotator, corpus: Corpus, file: IO[bytes], delimiter: str, resources: Resources
 ) -> None:
     file.writelines(
-        rendered(corpus, annotator.contiguous, using, lambda s: s.joined(b" ", delimiter))
+        rendered(corpus, annotator.contiguous, resources, lambda s: s.joined(b" ", delimiter))
     )
 
 
-def write_spans(annotator: Annotator, corpus: Corpus, file: IO[bytes], using: Resources) -> None:
+def write_spans(
+    annotator: Annotator, corpus: Corpus, file: IO[bytes], resources: Resources
+) -> None:
     phrases = json_escaped(annotator.every.found.phrases())
     forms = Lines(interleave([json_escaped(corpus.forms).data], [b'"', b'"\n']))
 
@@ -52,11 +54,11 @@ def write_spans(annotator: Annotator, corpus: Corpus, file: IO[bytes], using: Re
         columns = [tokens, _listed(spans, stretch.bounds)]
         return interleave(columns, [b'{"tokens":[', b'],"spans":[', b"]}\n"])
 
-    file.writelines(rendered(corpus, annotator.every, using, lines))
+    file.writelines(rendered(corpus, annotator.every, resources, lines))
 
 
 def write_cupt(
-    annotator: Annotator, source: Any, file: IO[bytes], options: ReadOptions, using: Resources
+    annotator: Annotator, source: Any, file: IO[bytes], options: ReadOptions, resources: Resources
 ) -> None:
     """Every line of the input, with a PARSEME:MWE column added or replaced."""
     header, sentence_numbers = None, count(1)
@@ -69,8 +71,8 @@ def write_cupt(
         header, stream = kept, io.BytesIO(data)
         stream.name = name
         as_given: ReadOptions = {"format": "conllu", "encoding": None, "dedupe": False}
-        corpus = annotator.read(stream, options | as_given | {"columns": columns}, using)
-        labels = b"".join(rendered(corpus, annotator.every, using, _labels))
+        corpus = annotator.read(stream, options | as_given | {"columns": columns}, resources)
+        labels = b"".join(rendered(corpus, annotator.every, resources, _labels))
         places = (columns.index(c) if c in columns else -1 for c in ("id", "parseme:mwe"))
         id_column, old_column = places
         if lines := relabel(_COLUMNS_LINE.sub(b"", data), id_column, old_column, labels).rstrip():

@@ -18,17 +18,17 @@ SORT_KEYS = ("score", "me", "count")
 
 
 def ordered(
-    parts: Sequence[Stored], key: str, top: int | None, words: Lines, using: Resources
+    parts: Sequence[Stored], key: str, top: int | None, words: Lines, resources: Resources
 ) -> Array:
     """Each row is copied straight to its place, so the parts may stay on disk."""
-    threads, dtype, total = using.threads, parts[0].dtype, sum(map(len, parts))
-    using.store.require(total * 24, f"Sorting {total:,} units")
+    threads, dtype, total = resources.threads, parts[0].dtype, sum(map(len, parts))
+    resources.store.require(total * 24, f"Sorting {total:,} units")
     keys = np.concatenate(run_all(threads, lambda part: -part[:][key].astype(np.float64), parts))
     if top is not None and top < total:
         last = np.partition(keys, top - 1)[top - 1]
         parts = [part[:][part[:][key] >= -last] for part in parts]
         keys = keys[keys <= last]
-    using.store.require(len(keys) * (dtype.itemsize + 16), f"Holding {len(keys):,} units")
+    resources.store.require(len(keys) * (dtype.itemsize + 16), f"Holding {len(keys):,} units")
     allocated = threads.submit(zero_pages, len(keys), dtype)  # Takes as long as the sort.
     places = np.empty(len(keys), np.uint32)
     places[np.argsort(keys)] = np.arange(len(keys), dtype=np.uint32)

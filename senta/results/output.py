@@ -10,10 +10,10 @@ from typing import IO
 from senta.corpus.container import atomic
 from senta.corpus.destination import check_destination, is_inside
 from senta.errors import ParameterError, check_choice
-from senta.reading.compression import SUFFIXES
-from senta.reading.files import extensions
-from senta.reading.outputs import head_of, is_output
 from senta.runtime.memory import Store
+from senta.sources.compression import SUFFIXES
+from senta.sources.files import extensions
+from senta.sources.outputs import head_of, is_output
 
 Destination = str | os.PathLike[str] | IO[bytes]
 

@@ -19,10 +19,10 @@ from senta.corpus.cells import guarded
 from senta.corpus.strings import Lines, as_lines
 from senta.engine.shapes import offsets
 from senta.errors import ParameterError, printable, require
-from senta.reading.outputs import SHEET_NAME
 from senta.results.found import Found
 from senta.runtime.resources import Resources
 from senta.runtime.runners import in_order
+from senta.sources.outputs import SHEET_NAME
 
 _ROWS_AT_A_TIME = 1 << 14
 _FEWEST_ROWS_AT_A_TIME = 1 << 10
@@ -42,7 +42,7 @@ def columns(found: Found) -> dict[str, Any]:
     return table
 
 
-def write_tsv(found: Found, file: IO[bytes], using: Resources) -> None:
+def write_tsv(found: Found, file: IO[bytes], resources: Resources) -> None:
     def lines(part: Found) -> bytes:
         phrases = guarded(part.phrases().data)
         if b'"' in phrases or any(risk.search(phrases) for risk in _SPLIT_RISKS):
@@ -51,10 +51,10 @@ def write_tsv(found: Found, file: IO[bytes], using: Resources) -> None:
         return interleave([phrases, *_cells(part, "{}")], joints)
 
     file.write("\t".join(["phrase", *found.names]).encode() + b"\n")
-    _write_rows(found, file, lines, using)
+    _write_rows(found, file, lines, resources)
 
 
-def write_csv(found: Found, file: IO[bytes], using: Resources) -> None:
+def write_csv(found: Found, file: IO[bytes], resources: Resources) -> None:
     """With the byte order mark by which Excel knows UTF-8."""
 
     def lines(part: Found) -> bytes:
@@ -63,10 +63,10 @@ def write_csv(found: Found, file: IO[bytes], using: Resources) -> None:
         return interleave([phrases, *_cells(part, "{}")], joints)
 
     file.write(codecs.BOM_UTF8 + ",".join(["phrase", *found.names]).encode() + b"\r\n")
-    _write_rows(found, file, lines, using)
+    _write_rows(found, file, lines, resources)
 
 
-def write_jsonl(found: Found, file: IO[bytes], using: Resources) -> None:
+def write_jsonl(found: Found, file: IO[bytes], resources: Resources) -> None:
     escaped = json_escaped(found.words)
     positional = "known" not in found.names
 
@@ -77,10 +77,10 @@ def write_jsonl(found: Found, file: IO[bytes], using: Resources) -> None:
         joints = [b'{"phrase":"', b'","words":["', b'"]' + keys[0], *keys[1:], b"}\n"]
         return interleave([*texts, *_cells(part, "[{}]", ",")], joints)
 
-    _write_rows(found, file, lines, using)
+    _write_rows(found, file, lines, resources)
 
 
-def write_xlsx(found: Found, file: IO[bytes], using: Resources) -> None:
+def write_xlsx(found: Found, file: IO[bytes], resources: Resources) -> None:
     """Cells are typed as text, so they need no guard."""
     if len(found.rows) > _XLSX_ROWS:
         raise ParameterError(
@@ -88,7 +88,7 @@ def write_xlsx(found: Found, file: IO[bytes], using: Resources) -> None:
             "Pass top (--top), or write TSV."
         )
     xlsxwriter = require("xlsxwriter", "xlsx", "Writing xlsx")
-    using.store.require(len(found.rows) * _XLSX_BYTES_PER_ROW, "Writing the spreadsheet")
+    resources.store.require(len(found.rows) * _XLSX_BYTES_PER_ROW, "Writing the spreadsheet")
     packed = io.BytesIO()  # The library cleans up after neither its drafts nor a failed archive.
     with tempfile.TemporaryDirectory() as drafts:
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": drafts})
@@ -186,10 +186,12 @@ def _in_parts(found: Found, size: int = _FEWEST_ROWS_AT_A_TIME) -> Iterator[Foun
 
 
 def _write_rows(
-    found: Found, file: IO[bytes], lines: Callable[[Found], bytes], using: Resources
+    found: Found, file: IO[bytes], lines: Callable[[Found], bytes], resources: Resources
 ) -> None:
-    threads = using.threads
-    rows_in_flight = max(using.store.room // (2 * _BYTES_PER_ROW), _FEWEST_ROWS_AT_A_TIME)
-    using.store.require(min(len(found.rows), _FEWEST_ROWS_AT_A_TIME) * _BYTES_PER_ROW, "Writing")
+    threads = resources.threads
+    rows_in_flight = max(resources.store.room // (2 * _BYTES_PER_ROW), _FEWEST_ROWS_AT_A_TIME)
+    resources.store.require(
+        min(len(found.rows), _FEWEST_ROWS_AT_A_TIME) * _BYTES_PER_ROW, "Writing"
+    )
     parts = _in_parts(found, min(_ROWS_AT_A_TIME, rows_in_flight // (threads.workers + 2) + 1))
     file.writelines(in_order(threads, (threads.submit(lines, part) for part in parts)))

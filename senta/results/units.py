@@ -13,14 +13,14 @@ from senta.corpus.corpus import Corpus
 from senta.engine.explain import Explanation
 from senta.engine.shapes import offsets
 from senta.errors import ParameterError, check_choice, check_integer, require
-from senta.reading.inputs import noting_paths
-from senta.reading.reader import ReadOptions
 from senta.results import markup, output, review, tables
 from senta.results.annotator import Annotator
 from senta.results.evidence import Evidence, Phrase
 from senta.results.examples import Example
 from senta.results.found import Found
-from senta.runtime.resources import Resources, resources
+from senta.runtime.resources import Allowance, Resources
+from senta.sources.inputs import noting_paths
+from senta.sources.reader import ReadOptions
 
 Rows = slice | list[int] | np.ndarray[Any, Any]
 _PREVIEW_ROWS = 20
@@ -131,18 +131,18 @@ class Units(Sequence[Unit]):
             return self.save(destination)
         if isinstance(destination, str | os.PathLike):
             output.check_table(destination, self._found.inputs)
-        with self._resources() as using, output.opened(destination, using.store) as file:
+        with self._resources() as resources, output.opened(destination, resources.store) as file:
             if format == "html":
                 shown = min(len(self), review.MAX_ROWS)
-                using.store.require(shown * _BYTES_PER_PAGE_ROW, "Writing the review page")
+                resources.store.require(shown * _BYTES_PER_PAGE_ROW, "Writing the review page")
                 review.write_review(self._found, self._evidence, self.summary, file)
             else:
-                tables.WRITERS[format](self._found, file, using)
+                tables.WRITERS[format](self._found, file, resources)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the rows with their settings, for `senta.load`."""
-        with self._resources() as using:
-            using.store.require(3 * self._found.rows.nbytes, "Saving the units")
+        with self._resources() as resources:
+            resources.store.require(3 * self._found.rows.nbytes, "Saving the units")
         self._with_fingerprint().save(path)
 
     def explain(self, phrase: Phrase | Unit) -> Explanation:
@@ -201,19 +201,24 @@ class Units(Sequence[Unit]):
             output.check_text(destination, inputs, lambda head: sign in head)
 
         check_destination()
-        with self._resources(threads) as using, output.opened(destination, using.store) as file:
+        with (
+            self._resources(threads) as resources,
+            output.opened(destination, resources.store) as file,
+        ):
             if style == "cupt":
-                markup.write_cupt(annotator, source, file, options, using)
+                markup.write_cupt(annotator, source, file, options, resources)
             elif style == "spans":
-                markup.write_spans(annotator, annotator.read(source, options, using), file, using)
+                markup.write_spans(
+                    annotator, annotator.read(source, options, resources), file, resources
+                )
             else:
-                corpus = annotator.read(source, options, using)
-                markup.write_joined(annotator, corpus, file, delimiter, using)
+                corpus = annotator.read(source, options, resources)
+                markup.write_joined(annotator, corpus, file, delimiter, resources)
             check_destination()  # By now a generator has named its files.
 
     def _resources(self, threads: int | None = None) -> AbstractContextManager[Resources]:
         own_threads, memory = self._limits
-        return resources(own_threads if threads is None else threads, memory)
+        return Allowance(own_threads if threads is None else threads, memory).open()
 
     def _with_fingerprint(self) -> Found:
         if self._evidence is None:

@@ -4,12 +4,15 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 from senta.errors import check_integer
 from senta.runtime.limits import usable_cpus
 from senta.runtime.memory import Store
 from senta.runtime.runners import Runner, Threads
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 @dataclass(frozen=True)
@@ -19,20 +22,29 @@ class Resources:
     store: Store
 
 
-@contextmanager
-def resources(
-    threads: int | None = None,
-    memory: int | str | None = None,
-    client: Any = None,
-    work_dir: str | os.PathLike[str] | None = None,
-) -> Iterator[Resources]:
-    workers = usable_cpus() if threads is None else check_integer("threads", threads, 1, 1024)
-    with ExitStack() as stack:
-        store = stack.enter_context(closing(Store(memory, work_dir)))
-        runner: Runner
-        runner = local = stack.enter_context(closing(Threads(workers)))
-        if client is not None:
-            from senta.runtime.cluster import connect
+@dataclass(frozen=True)
+class Allowance:
+    """The public parameters that say what a call may use. None is the default of each."""
 
-            runner = stack.enter_context(connect(client))
-        yield Resources(local, runner, store)
+    threads: int | None = None
+    memory: int | str | None = None
+    client: "Client | str | None" = None
+    work_dir: str | os.PathLike[str] | None = None
+
+    def local(self) -> "Allowance":
+        """For later work on a result, which needs no cluster and does not spill."""
+        return Allowance(self.threads, self.memory)
+
+    @contextmanager
+    def open(self) -> Iterator[Resources]:
+        threads = usable_cpus() if self.threads is None else self.threads
+        workers = check_integer("threads", threads, 1, 1024)
+        with ExitStack() as stack:
+            store = stack.enter_context(closing(Store(self.memory, self.work_dir)))
+            runner: Runner
+            runner = local = stack.enter_context(closing(Threads(workers)))
+            if self.client is not None:
+                from senta.runtime.cluster import connect
+
+                runner = stack.enter_context(connect(self.client))
+            yield Resources(local, runner, store)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from senta._core.layout import Mask
+from senta._core.arrays import Mask
 from senta.corpus.corpus import Corpus
 
 HOW_TO_TAG = (

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from senta._core.layout import Array, Floats, Ids, Mask
+from senta._core.arrays import Floats, Ids, Mask
+from senta._core.layout import Array
 from senta._core.phrases import spell
 from senta._core.vocabulary import Vocabulary, letter_profile
 from senta.runtime.resources import Resources
@@ -29,11 +30,11 @@ class Candidates:
         return sum((w * self.features[n] for n, w in weights.items()), np.zeros(len(self.rows)))
 
 
-def find(grammar: Grammar, search: VerbSearch, using: Resources) -> Candidates:
-    clauses = Clauses.of(grammar, search.partners, using)
-    counts = resilient(lambda: clause.count(clauses, search, using))
+def find(grammar: Grammar, search: VerbSearch, resources: Resources) -> Candidates:
+    clauses = Clauses.of(grammar, search.partners, resources)
+    counts = resilient(lambda: clause.count(clauses, search, resources))
     most = len(counts.pairs["count"]) + len(counts.triples["count"])
-    using.store.require(most * _BYTES_PER_CANDIDATE, f"Ranking {most:,} candidates")
+    resources.store.require(most * _BYTES_PER_CANDIDATE, f"Ranking {most:,} candidates")
     pairs, within = counts.pairs, clause.pairs_within(counts)
     kept_pairs, kept_triples, in_triple = clause.choose(counts, within)
     triples = {name: column[kept_triples] for name, column in counts.triples.items()}

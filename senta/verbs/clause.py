@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from senta._core.arrays import Ids, Mask
 from senta._core.clauses import find_links, refine
 from senta._core.count import positions_of
-from senta._core.layout import WORD_BITS, Array, Ids, Mask
+from senta._core.layout import WORD_BITS, Array
 from senta.engine.text import encode
 from senta.runtime import progress
 from senta.runtime.memory import Store
@@ -36,12 +37,12 @@ class Clauses:
     document_starts: Ids
 
     @classmethod
-    def of(cls, grammar: Grammar, partners: tuple[str, ...], using: Resources) -> "Clauses":
+    def of(cls, grammar: Grammar, partners: tuple[str, ...], resources: Resources) -> "Clauses":
         roles = grammar.roles(grammar.form * grammar.is_partner(partners))
         verb_counts, partner_counts = (grammar.total(roles[r][:-1]) for r in ("verb", "partner"))
         verb_counts[0] = partner_counts[0] = 0
         return cls(
-            type_text(grammar, using),
+            type_text(grammar, resources),
             roles,
             traits(grammar),
             verb_counts,
@@ -72,12 +73,12 @@ class Counts:
         return sum(column.nbytes for column in (*self.pairs.values(), *self.triples.values()))
 
 
-def type_text(grammar: Grammar, using: Resources) -> Ids:
-    return encode(grammar.corpus, np.arange(len(grammar.form), dtype=np.uint32), using.threads)
+def type_text(grammar: Grammar, resources: Resources) -> Ids:
+    return encode(grammar.corpus, np.arange(len(grammar.form), dtype=np.uint32), resources.threads)
 
 
-def count(clauses: Clauses, search: VerbSearch, using: Resources) -> Counts:
-    runner, store = using.runner, using.store
+def count(clauses: Clauses, search: VerbSearch, resources: Resources) -> Counts:
+    runner, store = resources.runner, resources.store
     store.measure()
     totals = np.cumsum(clauses.partner_counts, dtype=np.int64)
     size = min(_TASK_TOKENS, store.room // (2 * runner.workers * _BYTES_PER_TOKEN))

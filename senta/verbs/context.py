@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from senta._core.layout import MAX_OFFSET, WORD_BITS, Array, Ids, Mask
+from senta._core.arrays import Ids, Mask
+from senta._core.layout import MAX_OFFSET, WORD_BITS, Array
 from senta.verbs.grammar import Grammar
 
 # A type's traits, as bits.

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from senta._core.arrays import Ids
 from senta._core.clauses import find_links
-from senta._core.layout import Array, Ids
+from senta._core.layout import Array
 from senta._core.match import Matcher
 from senta.corpus.strings import as_lines
 from senta.engine.explain import Explanation, too_rare
@@ -38,11 +39,11 @@ class _Pair:
 
 
 class VerbExplainer:
-    def __init__(self, grammar: Grammar, search: VerbSearch, using: Resources) -> None:
+    def __init__(self, grammar: Grammar, search: VerbSearch, resources: Resources) -> None:
         self._grammar, self._search = grammar, search
-        self._clauses = Clauses.of(grammar, search.partners, using)
+        self._clauses = Clauses.of(grammar, search.partners, resources)
         if search.method == "senva":
-            self._by_senva = SenvaExplainer(grammar, search, using).explain
+            self._by_senva = SenvaExplainer(grammar, search, resources).explain
 
     def explain(self, words: list[str]) -> Explanation:
         """The corpus must have each of the words."""

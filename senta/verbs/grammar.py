@@ -7,10 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from senta._core.layout import ROLE, Array, Ids, Mask
+from senta._core.arrays import Ids, Mask
+from senta._core.layout import ROLE, Array
 from senta._core.vocabulary import field
 from senta.corpus.corpus import FEATURES, LEMMA, Corpus
-from senta.corpus.strings import Column, Lines, as_lines, normalise
+from senta.corpus.strings import Attribute, Lines, as_lines, normalise
 from senta.errors import InputError
 from senta.tagging import vabamorf
 from senta.tagging.coverage import HOW_TO_TAG, describe_untagged, untagged_documents
@@ -40,7 +41,7 @@ class Grammar:
         _check_tagged(corpus)
         vocabulary = HostVocabulary(b"\t\n" + corpus.words.lines.data)  # No word holds a tab.
         form = corpus.words.of_type + np.uint32(1)
-        features = Column.of(corpus.field(FEATURES))
+        features = Attribute.of(corpus.field(FEATURES))
         pairs = corpus.tags.of_type.astype(np.int64) * len(features.values) + features.of_type
         pairs, analysis = np.unique(pairs, return_inverse=True)
         tags, feature_lists = corpus.tags.lines.tolist(), features.lines.tolist()

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from senta._core.layout import MAX_OFFSET, Array, Floats
+from senta._core.arrays import Floats
+from senta._core.layout import MAX_OFFSET, Array
 from senta._core.match import Matcher
 from senta._core.phrases import spell
 from senta.corpus.strings import Lines, as_lines
 from senta.errors import require
-from senta.reading.lists import words_of
 from senta.runtime.memory import Store
 from senta.runtime.resources import Resources
+from senta.sources.lists import words_of
 from senta.verbs.clause import LIMIT, type_text
 from senta.verbs.grammar import Grammar
 from senta.verbs.rows import parts, pooled_pattern
@@ -64,7 +65,7 @@ class Lexicon:
                 features[f"any_{column}_with_{role}"] = np.sign(others)
         return features
 
-    def unused(self, grammar: Grammar, using: Resources) -> list[str]:
+    def unused(self, grammar: Grammar, resources: Resources) -> list[str]:
         """Accepted entries whose words never stand within LIMIT tokens of their verb.
 
         Clause boundaries and tags are ignored, so an entry that is listed is surely unused.
@@ -85,7 +86,7 @@ class Lexicon:
             np.column_stack(pooled_pattern(words[:, 0], words[:, 1:])), axis=0, return_inverse=True
         )
         matcher = Matcher(patterns, patterns[:, -1].astype(np.uint16), len(grammar.vocabulary))
-        text, starts = type_text(grammar, using), grammar.corpus.sentence_starts
+        text, starts = type_text(grammar, resources), grammar.corpus.sentence_starts
         seen = np.zeros(len(words), bool)
         for partner in (grammar.form, grammar.key):  # A second verb may be cited either way.
             matches = matcher.find_pooled(text, starts, True, grammar.roles(partner, False), LIMIT)

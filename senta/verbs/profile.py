@@ -8,7 +8,7 @@ from typing import Any
 
 from senta.corpus.strings import normalise
 from senta.errors import InputError
-from senta.reading.files import read_text
+from senta.sources.files import read_text
 
 _HERE = Path(__file__).parent
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from senta._core.layout import Array, Ids
+from senta._core.arrays import Ids
+from senta._core.layout import Array
 from senta.verbs.settings import VerbSearch
 
 

@@ -13,23 +13,23 @@ _BYTES_TO_MARK = 400  # For each row: its phrase as Python objects.
 
 
 def find_verbs(
-    grammar: Grammar, search: VerbSearch, lexicon: Lexicon | None, using: Resources
+    grammar: Grammar, search: VerbSearch, lexicon: Lexicon | None, resources: Resources
 ) -> tuple[Array, list[str]]:
     """The rows in no particular order, and notes for the user."""
     if search.method == "senva":
-        rows, features = senva.find(grammar, search, using), {}
+        rows, features = senva.find(grammar, search, resources), {}
     else:
-        found = candidates.find(grammar, search, using)
+        found = candidates.find(grammar, search, resources)
         rows, features = found.rows, found.features
         rows["score"] = found.scores(search.profile.weights)
     notes = []
     if lexicon is not None:
-        using.store.require(len(rows) * _BYTES_TO_MARK, "Marking the known rows")
+        resources.store.require(len(rows) * _BYTES_TO_MARK, "Marking the known rows")
         lexicon.mark(rows, grammar)
         known = int(rows["known"].sum())
         if FEWEST_TO_LEARN_FROM <= known < len(rows):
             features |= lexicon.features(rows, grammar, search)
-            learnt = refit(rows, features, using.store)
+            learnt = refit(rows, features, resources.store)
             # A dictionary's gaps teach the model that good expressions are bad. The mean with the
             # shipped log odds ranks unknown ones better than either does.
             rows["score"] = (learnt + rows["score"]) / 2 if search.method == "clause" else learnt

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from senta._core.layout import ANCHOR, Array, Ids
+from senta._core.arrays import Ids
+from senta._core.layout import ANCHOR, Array
 from senta._core.match import Matcher
 from senta.corpus.strings import Lines
 from senta.engine.search import Search, elect
@@ -36,9 +37,9 @@ def heads(words: Ids, counts: Array) -> Array:
     return found
 
 
-def find(grammar: Grammar, search: VerbSearch, using: Resources) -> Array:
+def find(grammar: Grammar, search: VerbSearch, resources: Resources) -> Array:
     alphabet, size = alphabet_of(grammar, search), len(grammar.words)
-    layouts, found_at = _layouts(grammar, alphabet, search, using)
+    layouts, found_at = _layouts(grammar, alphabet, search, resources)
     words, counts = layouts["words"], alphabet.total(grammar.corpus.type_counts)
     head = heads(words, counts)
     verbs = words[np.arange(len(words)), head] - np.uint32(size)
@@ -54,8 +55,8 @@ def find(grammar: Grammar, search: VerbSearch, using: Resources) -> Array:
 
     corpus = grammar.corpus
     uses = int(layouts["count"].sum())
-    using.store.require(4 * len(corpus) + uses * _BYTES_PER_USE, "Counting the documents")
-    text = encode(corpus, alphabet.word_of_type, using.threads)
+    resources.store.require(4 * len(corpus) + uses * _BYTES_PER_USE, "Counting the documents")
+    text = encode(corpus, alphabet.word_of_type, resources.threads)
     matches = Matcher(words, layouts["shape"], 2 * size).find(text, corpus.sentence_starts, True)
     documents = np.searchsorted(corpus.document_starts, matches["start"], "right")
     seen = np.unique(expression[matches["unit"]] << 32 | documents)
@@ -68,17 +69,17 @@ def find(grammar: Grammar, search: VerbSearch, using: Resources) -> Array:
 
 
 def _layouts(
-    grammar: Grammar, alphabet: Alphabet, search: VerbSearch, using: Resources
+    grammar: Grammar, alphabet: Alphabet, search: VerbSearch, resources: Resources
 ) -> tuple[Array, Array]:
     """The n-grams elected at any distance, commonest first, and those distances as bits."""
-    text = Text.of(grammar.corpus, alphabet, search.min_count, using.threads)
+    text = Text.of(grammar.corpus, alphabet, search.min_count, resources.threads)
     found = [(np.zeros(0, row_dtype(search.max_size, "me")), 0)] + [
         (part[:], 1 << distance)
         for distance in search.distances
-        for part in elect(text, at_distance(search, distance), None, using)
+        for part in elect(text, at_distance(search, distance), None, resources)
     ]
     total = sum(len(rows) for rows, _ in found)
-    using.store.require(total * _BYTES_PER_LAYOUT, "Combining the distances")
+    resources.store.require(total * _BYTES_PER_LAYOUT, "Combining the distances")
     elected = np.concatenate([rows for rows, _ in found])
     first, layout = _distinct(np.column_stack([elected["words"], elected["shape"]]))
     found_at = np.zeros(len(first), np.uint8)

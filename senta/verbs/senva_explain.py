@@ -6,8 +6,9 @@ from itertools import product
 
 import numpy as np
 
+from senta._core.arrays import Ids
 from senta._core.count import positions_of
-from senta._core.layout import MAX_OFFSET, WORD_BITS, Ids
+from senta._core.layout import MAX_OFFSET, WORD_BITS
 from senta.engine.explain import Explainer, Explanation, Gram, absent
 from senta.engine.text import Text
 from senta.runtime.resources import Resources
@@ -17,11 +18,11 @@ from senta.verbs.settings import VerbSearch
 
 
 class SenvaExplainer:
-    def __init__(self, grammar: Grammar, search: VerbSearch, using: Resources) -> None:
+    def __init__(self, grammar: Grammar, search: VerbSearch, resources: Resources) -> None:
         alphabet = senva.alphabet_of(grammar, search)
         self._search, self._size = search, len(grammar.words)
         self._counts = alphabet.total(grammar.corpus.type_counts)
-        self._text = Text.of(grammar.corpus, alphabet, 1, using.threads)
+        self._text = Text.of(grammar.corpus, alphabet, 1, resources.threads)
         self._positional = Explainer(self._text, alphabet.words)
 
     def explain(self, phrase: str, ids: Ids) -> Explanation:

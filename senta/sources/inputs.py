@@ -4,12 +4,23 @@ import io
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Protocol
 
 from senta.corpus.corpus import Corpus
 
 
-def noting_paths(source: Any, paths: list[Path]) -> Any:
+class CorpusReader(Protocol):
+    """NLTK's."""
+
+    def fileids(self) -> Iterable[str]: ...
+    def sents(self, fileids: str, /) -> Iterable[Iterable[str]]: ...
+
+
+# An item of an iterable is a path, a text, a list of tokens, a spaCy Doc or a missing value.
+Source = str | os.PathLike[str] | Corpus | IO[bytes] | IO[str] | CorpusReader | Iterable[object]
+
+
+def noting_paths(source: Source, paths: list[Path]) -> Source:
     """The same source. The paths that it names are in `paths` once it has been read."""
     if isinstance(source, Iterator) and not isinstance(source, io.IOBase):
         return _noted(source, paths)

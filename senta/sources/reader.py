@@ -10,18 +10,18 @@ from pathlib import Path
 from typing import Any, TypedDict, cast
 
 from senta._core.vocabulary import Vocabulary
-from senta.corpus.corpus import Corpus, Settings
+from senta.corpus.corpus import Corpus, ReadSettings
 from senta.errors import ParameterError, check_choice
-from senta.reading import files
-from senta.reading.builder import Builder
-from senta.reading.formats import FORMATS, column_names
-from senta.reading.pieces import Part, Piece, SmallFile, scan
-from senta.reading.sources import is_saved, likely_tokens, unread
-from senta.reading.tag import tag
 from senta.runtime import progress
 from senta.runtime.memory import Store
 from senta.runtime.resources import Resources
 from senta.runtime.runners import finished, in_order
+from senta.sources import files
+from senta.sources.builder import Builder
+from senta.sources.formats import FORMATS, column_names
+from senta.sources.pieces import Part, Piece, SmallFile, scan
+from senta.sources.sources import is_saved, likely_tokens, unread
+from senta.sources.tag import tag
 
 _READING = "Reading this much of the corpus"
 _SCAN_PER_BYTE = 16  # A block of short tokens, all distinct, takes this many times its size.
@@ -40,7 +40,7 @@ class ReadOptions(TypedDict, total=False):
 
 
 def read(
-    source: Any, options: ReadOptions, using: Resources, tags: bool, drafts: Path | None = None
+    source: Any, options: ReadOptions, resources: Resources, tags: bool, drafts: Path | None = None
 ) -> Corpus:
     """`tags`: tag untagged text if its language has a tagger. `drafts` keeps tagged batches."""
     given = _checked(options)
@@ -51,29 +51,40 @@ def read(
         if (settings := replace(corpus.settings, **changes)) != corpus.settings:
             corpus = replace(corpus, settings=settings)
     else:
-        corpus = _build(source, replace(Settings(**given), dedupe=False, tagger=None), using)
-    using.store.corpus_tokens = lambda: len(corpus)
-    using.store.require(_bytes_for_words(corpus), f"A vocabulary of {len(corpus.types):,} tokens")
+        corpus = _build(
+            source, replace(ReadSettings(**given), dedupe=False, tagger=None), resources
+        )
+    resources.store.corpus_tokens = lambda: len(corpus)
+    resources.store.require(
+        _bytes_for_words(corpus), f"A vocabulary of {len(corpus.types):,} tokens"
+    )
     if given.get("dedupe") and not corpus.settings.dedupe:
         for_sentences = _DEDUPE_PER_SENTENCE * len(corpus.sentence_starts)
         for_copy = _DEDUPE_PER_TOKEN * len(corpus) + for_sentences
-        using.store.require(_bytes_for_words(corpus) + for_copy, "Removing repeated sentences")
+        resources.store.require(_bytes_for_words(corpus) + for_copy, "Removing repeated sentences")
         corpus = corpus.deduplicated()
     if tags or "tagger" in given:
-        corpus = tag(corpus, given.get("tagger"), using, drafts)
+        corpus = tag(corpus, given.get("tagger"), resources, drafts)
     if len(corpus) and given.get("tagger") not in (None, corpus.settings.tagger):
         logging.getLogger("senta").warning("The corpus has tags already, so tagger is not used.")
     return corpus
 
 
 def read_like(
-    source: Any, model: Settings, options: ReadOptions, using: Resources, tags: bool, same: bool
+    source: Any,
+    model: ReadSettings,
+    options: ReadOptions,
+    resources: Resources,
+    tags: bool,
+    same: bool,
 ) -> Corpus:
     """Read as another corpus was, but for the options given. `same`: it is the very same text."""
     usual = asdict(model) if same else {"language": model.language, "lowercase": model.lowercase}
     given = {name: value for name, value in options.items() if value is not None}
-    corpus = read(source, cast(ReadOptions, usual | {"tagger": None} | given), using, tags=False)
-    return tag(corpus, model.tagger, using, None) if tags or (same and model.tagger) else corpus
+    corpus = read(
+        source, cast(ReadOptions, usual | {"tagger": None} | given), resources, tags=False
+    )
+    return tag(corpus, model.tagger, resources, None) if tags or (same and model.tagger) else corpus
 
 
 def _checked(options: ReadOptions) -> dict[str, Any]:
@@ -111,19 +122,21 @@ def _bytes_for_words(corpus: Corpus) -> int:
     return table + _WORDS_PER_TYPE * types + _WORDS_PER_BYTE * length
 
 
-def _build(source: Any, settings: Settings, using: Resources) -> Corpus:
+def _build(source: Any, settings: ReadSettings, resources: Resources) -> Corpus:
     builder = Builder(settings)
-    using.store.corpus_tokens = lambda: max(len(builder), likely_tokens(source))
-    for pieces in in_order(using.runner, _scans(source, settings, using)):
+    resources.store.corpus_tokens = lambda: max(len(builder), likely_tokens(source))
+    for pieces in in_order(resources.runner, _scans(source, settings, resources)):
         for piece in pieces:
-            with using.store.grow(builder.bytes_to_add(piece), _READING):
+            with resources.store.grow(builder.bytes_to_add(piece), _READING):
                 builder.add(piece)
         progress.report("reading", len(builder))
-    using.store.require(builder.bytes_to_finish(), _READING)
+    resources.store.require(builder.bytes_to_finish(), _READING)
     return builder.finish()
 
 
-def _scans(source: Any, settings: Settings, using: Resources) -> Iterator[Future[list[Piece]]]:
+def _scans(
+    source: Any, settings: ReadSettings, resources: Resources
+) -> Iterator[Future[list[Piece]]]:
     """Small files and texts share a task, so that a million of them cost no more than one."""
     job: list[Part | SmallFile] = []
     size = 0
@@ -132,16 +145,16 @@ def _scans(source: Any, settings: Settings, using: Resources) -> Iterator[Future
             job.append(item)
             size += len(item.block.data) if isinstance(item, Part) else 3 * len(item.data)
         if job and (isinstance(item, Piece) or size >= files.BLOCK_BYTES // 2):
-            yield using.runner.submit(scan_block, tuple(job), size, settings, using.store)
+            yield resources.runner.submit(scan_block, tuple(job), size, settings, resources.store)
             job, size = [], 0
         if isinstance(item, Piece):
             yield finished([item])
     if job:
-        yield using.runner.submit(scan_block, tuple(job), size, settings, using.store)
+        yield resources.runner.submit(scan_block, tuple(job), size, settings, resources.store)
 
 
 def scan_block(
-    job: tuple[Part | SmallFile, ...], size: int, settings: Settings, store: Store
+    job: tuple[Part | SmallFile, ...], size: int, settings: ReadSettings, store: Store
 ) -> list[Piece]:
     with store.grow(_SCAN_PER_BYTE * size, _READING):
         return scan(job, settings)

@@ -15,7 +15,7 @@ from typing import IO, Any
 import numpy as np
 
 from senta.errors import InputError, ParameterError
-from senta.reading.compression import SUFFIXES, Chunks, decompressed
+from senta.sources.compression import SUFFIXES, Chunks, decompressed
 
 BLOCK_BYTES = 1 << 22
 MAX_RUN_BYTES = 1 << 24  # The longest stretch with nowhere to cut it.

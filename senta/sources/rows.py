@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from senta.corpus.cells import unguarded
 from senta.errors import InputError, require
-from senta.reading.files import extensions, read_text
+from senta.sources.files import extensions, read_text
 
 # With the words that spreadsheets write in other languages.
 YES = {

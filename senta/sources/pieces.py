@@ -10,11 +10,12 @@ from typing import IO
 
 import numpy as np
 
-from senta._core.layout import DOCUMENT_START, FIRST_ITEM, LINE_END, Ids
+from senta._core.arrays import Ids
+from senta._core.layout import DOCUMENT_START, FIRST_ITEM, LINE_END
 from senta._core.scan import BadLine, Scanner
-from senta.corpus.corpus import Corpus, Settings
-from senta.reading.files import Block, cut_cleanly, read_chunks
-from senta.reading.formats import HEAD_BYTES, Layout, format_by_name, layout_of
+from senta.corpus.corpus import Corpus, ReadSettings
+from senta.sources.files import Block, cut_cleanly, read_chunks
+from senta.sources.formats import HEAD_BYTES, Layout, format_by_name, layout_of
 
 _WRAPPED_AT_HYPHEN = re.compile(rb"-(?<=[\w\x80-\xff]-)[ \t]{0,80}\n[ \t]{0,80}(?=[\w\xc3-\xe1])")
 # XML's only: HTML's rules would also find one in `x&notes`.
@@ -71,7 +72,7 @@ class SmallFile:
     name: str
 
 
-def parts_of(file: IO[bytes], source: str, name: str, settings: Settings) -> Iterator[Part]:
+def parts_of(file: IO[bytes], source: str, name: str, settings: ReadSettings) -> Iterator[Part]:
     format = settings.format or format_by_name(name, source)
     chunks = read_chunks(file, source, settings.encoding)
     first, head = [], b""
@@ -83,7 +84,7 @@ def parts_of(file: IO[bytes], source: str, name: str, settings: Settings) -> Ite
         yield Part(block, layout, None if i else name)
 
 
-def scan(job: tuple[Part | SmallFile, ...], settings: Settings) -> list[Piece]:
+def scan(job: tuple[Part | SmallFile, ...], settings: ReadSettings) -> list[Piece]:
     parts = chain.from_iterable(
         [item]
         if isinstance(item, Part)

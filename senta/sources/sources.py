@@ -11,13 +11,13 @@ from typing import IO, Any, cast
 
 from senta._core.scan import Scanner
 from senta.corpus import container
-from senta.corpus.corpus import Corpus, Settings
+from senta.corpus.corpus import Corpus, ReadSettings
 from senta.errors import InputError, ParameterError
-from senta.reading import compression, files, outputs
-from senta.reading.files import Block, files_in, with_line_feeds
-from senta.reading.formats import Layout, format_by_name, has_columns, layout_of
-from senta.reading.inputs import paths_in
-from senta.reading.pieces import Items, Part, Piece, SmallFile, parts_of
+from senta.sources import compression, files, outputs
+from senta.sources.files import Block, files_in, with_line_feeds
+from senta.sources.formats import Layout, format_by_name, has_columns, layout_of
+from senta.sources.inputs import paths_in
+from senta.sources.pieces import Items, Part, Piece, SmallFile, parts_of
 from senta.tagging.spacy_pipeline import doc_sentences, is_doc
 
 Unread = Part | SmallFile | Piece
@@ -41,7 +41,7 @@ def likely_tokens(source: Any) -> int:
     return total
 
 
-def unread(source: Any, settings: Settings) -> Iterator[Unread]:
+def unread(source: Any, settings: ReadSettings) -> Iterator[Unread]:
     if isinstance(source, str | os.PathLike):
         return _path(Path(source), settings)
     if isinstance(source, io.IOBase):
@@ -88,7 +88,7 @@ def _refuse_file_names(items: list[Any]) -> None:
         )
 
 
-def _path(path: Path, settings: Settings) -> Iterator[Unread]:
+def _path(path: Path, settings: ReadSettings) -> Iterator[Unread]:
     if str(path) == "-":
         yield from parts_of(sys.stdin.buffer, "standard input", "standard input", settings)
     elif os.path.isdir(path):
@@ -120,7 +120,9 @@ def _is_saved_here(file: Path) -> bool:
     return file.suffix.lower() == ".senta" and container.is_in_source(file)
 
 
-def _file(path: Path, name: str, settings: Settings, in_folder: bool = False) -> Iterator[Unread]:
+def _file(
+    path: Path, name: str, settings: ReadSettings, in_folder: bool = False
+) -> Iterator[Unread]:
     if is_saved(path):
         yield Piece.of(Corpus.open(path))
         return
@@ -146,7 +148,7 @@ def _kind(numbered: tuple[int, Any]) -> str:
     return "doc" if is_doc(item) else "tokens"
 
 
-def _items(source: Iterable[Any], settings: Settings) -> Iterator[Unread]:
+def _items(source: Iterable[Any], settings: ReadSettings) -> Iterator[Unread]:
     from_nltk = type(source).__module__.startswith("nltk.")
     rest = iter(source)
     # Only strings are read ahead: a generator may yield the same list again and again.
@@ -168,7 +170,7 @@ def _items(source: Iterable[Any], settings: Settings) -> Iterator[Unread]:
             yield from _token_lists((tokens for _, tokens in items), "token lists")
 
 
-def _text(text: str, name: str, settings: Settings) -> Part:
+def _text(text: str, name: str, settings: ReadSettings) -> Part:
     block = Block(with_line_feeds(text.encode(errors="replace")), name)
     if settings.format is None:
         return Part(block, Layout("text"), name)

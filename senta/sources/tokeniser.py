@@ -9,10 +9,11 @@ import numpy as np
 import regex
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
-from senta._core.layout import ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER, LONE_STOP, STARTS_LOWER, Flags
+from senta._core.arrays import Flags
+from senta._core.layout import ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER, LONE_STOP, STARTS_LOWER
 from senta._core.phrases import interleave
 from senta._core.runs import split_off_letters
-from senta.corpus.strings import Column, Lines
+from senta.corpus.strings import Attribute, Lines
 
 # Separators that no run can hold, since the scanner splits at them.
 _GLUE, END_OF_RUN, END_OF_SENTENCE = "\v", "\f", "\r"
@@ -44,7 +45,7 @@ class Tokenised:
 def tokenise(runs: bytes, language: str | None) -> Tokenised:
     """Split lines of runs. `language` picks the abbreviations that end no sentence."""
     heads, tails, starts_lower = split_off_letters(runs)
-    distinct = Column.of(tails)
+    distinct = Attribute.of(tails)
     text = distinct.lines.data.decode()
     flags = _sentence_flags(text, language)[distinct.of_type]
     has_head = np.diff(Lines(heads).starts) > 1

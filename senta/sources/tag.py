@@ -12,17 +12,18 @@ from pathlib import Path
 import numpy as np
 
 from senta import __version__
-from senta._core.layout import Array, Ids, Mask
+from senta._core.arrays import Ids, Mask
+from senta._core.layout import Array
 from senta._core.scan import Scanner
 from senta._core.vocabulary import Vocabulary
-from senta.corpus.corpus import Corpus, Settings
+from senta.corpus.corpus import Corpus, ReadSettings
 from senta.corpus.strings import Lines
-from senta.reading.builder import Builder
-from senta.reading.drafts import open_draft, save_draft
-from senta.reading.pieces import Items, Piece
 from senta.runtime import progress
 from senta.runtime.resources import Resources
 from senta.runtime.runners import Processes, Runner, finished, in_order
+from senta.sources.builder import Builder
+from senta.sources.drafts import open_draft, save_draft
+from senta.sources.pieces import Items, Piece
 from senta.tagging import spacy_pipeline, vabamorf
 from senta.tagging.coverage import describe_untagged, untagged_documents
 
@@ -31,7 +32,7 @@ MIN_BATCH_TOKENS = 4000
 _LONGEST = 1000  # Taggers see a longer sentence in stretches; Vabamorf fails on very long ones.
 
 
-def tag(corpus: Corpus, tagger: str | None, using: Resources, drafts: Path | None) -> Corpus:
+def tag(corpus: Corpus, tagger: str | None, resources: Resources, drafts: Path | None) -> Corpus:
     """Tag the documents that have no tags, if a tagger suits. The sentences stay the same."""
     tagger = tagger or (VABAMORF if corpus.settings.language == "et" else None)
     untagged = untagged_documents(corpus)
@@ -43,10 +44,10 @@ def tag(corpus: Corpus, tagger: str | None, using: Resources, drafts: Path | Non
         return corpus
     first_sentences = np.searchsorted(corpus.sentence_starts, corpus.document_starts)
     if untagged.all():
-        tagged = _tag_sentences(corpus, tagger, using, drafts)
+        tagged = _tag_sentences(corpus, tagger, resources, drafts)
     else:
         chosen = np.repeat(untagged, np.diff(first_sentences))
-        part = _tag_sentences(_only(corpus, chosen), tagger, using, drafts)
+        part = _tag_sentences(_only(corpus, chosen), tagger, resources, drafts)
         tagged = _replaced(corpus, chosen, part)
     return replace(
         tagged,
@@ -84,7 +85,9 @@ def _starts(lengths: Array) -> Ids:
     return np.insert(np.cumsum(lengths, dtype=np.uint32), 0, 0)
 
 
-def _tag_sentences(corpus: Corpus, tagger: str, using: Resources, drafts: Path | None) -> Corpus:
+def _tag_sentences(
+    corpus: Corpus, tagger: str, resources: Resources, drafts: Path | None
+) -> Corpus:
     """Each batch becomes a document."""
     # Batches depend on the corpus alone, so that a second run finds the same ones.
     size = min(max(len(corpus) // 2000, MIN_BATCH_TOKENS), 200_000)
@@ -92,8 +95,8 @@ def _tag_sentences(corpus: Corpus, tagger: str, using: Resources, drafts: Path |
     cuts = np.unique([*cuts, len(corpus.sentence_starts) - 1])
     builder = Builder(corpus.settings)
     with ExitStack() as stack:
-        runner = using.runner
-        if runner is using.threads and len(cuts) > 2:
+        runner = resources.runner
+        if runner is resources.threads and len(cuts) > 2:
             workers = min(runner.workers, len(cuts) - 1)
             extra = "et" if tagger == VABAMORF else "spacy"
             runner = stack.enter_context(closing(Processes(workers, extra)))
@@ -142,6 +145,6 @@ def tag_batch(tagger: str, types: bytes, starts: Array) -> Corpus:
     scanner.start_document(tagger)
     for cut in cuts:
         scanner.types([line for _ in cut for line in next(tagged)] or [""])
-    builder = Builder(Settings(language=language))
+    builder = Builder(ReadSettings(language=language))
     builder.add(Piece.scanned(Items.TYPES, scanner))
     return builder.finish()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from senta.corpus import container
 from senta.errors import InputError
-from senta.reading.compression import SUFFIXES, decompressed
+from senta.sources.compression import SUFFIXES, decompressed
 
 HEAD_BYTES = 1 << 12
 _FIGURES = rb"count,documents,ne,me,(?:\w+,)?score(?:,(?:known|rejected|distances))*"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from senta.corpus.strings import normalise
 from senta.errors import InputError, ParameterError
-from senta.reading.rows import MARKS, NO, YES, Row, rows_in
+from senta.sources.rows import MARKS, NO, YES, Row, rows_in
 
 ListItem = str | os.PathLike[str]
 ListSource = ListItem | Iterable[ListItem]

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from senta._core.arrays import Flags, Ids
 from senta._core.assemble import Assembler
-from senta._core.layout import ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER, Array, Flags, Ids
+from senta._core.layout import ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER, Array
 from senta._core.vocabulary import Vocabulary
 from senta.corpus import corpus
-from senta.corpus.corpus import Corpus, Settings
+from senta.corpus.corpus import Corpus, ReadSettings
 from senta.corpus.strings import Lines, as_lines
 from senta.errors import InputError
-from senta.reading.pieces import Items, Piece
+from senta.sources.pieces import Items, Piece
 
 _FINAL_PUNCTUATION = re.compile(r"[.!?…。]+(\t|$)")
 # Bytes that `add` works with. The tokeniser makes Python strings of the runs and their tokens.
@@ -50,7 +51,7 @@ class _Runs:
     def learn(
         self, runs: bytes, types: Vocabulary, language: str | None
     ) -> tuple[Ids, Array, Ids, Flags]:
-        from senta.reading import tokeniser  # Loads ICU, which only raw text needs.
+        from senta.sources import tokeniser  # Loads ICU, which only raw text needs.
 
         known = len(self._runs)
         ids = self._runs.add(runs)
@@ -67,7 +68,7 @@ class _Runs:
 
 
 class Builder:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: ReadSettings) -> None:
         self._settings = settings
         self._types, self._runs, self._assembler = Vocabulary(), _Runs(), Assembler()
         self._arrays = [_Growing(np.uint32) for _ in ("tokens", "sentences", "documents")]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from senta.errors import InputError, ParameterError
-from senta.reading.files import Block, extensions
+from senta.sources.files import Block, extensions
 
 FORMATS = ("text", "tokens", "conllu", "vertical")
 _BY_EXTENSION = {

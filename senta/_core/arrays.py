@@ -1,0 +1,14 @@
+"""Names for the kinds of array that pass between Python and the kernels."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ids = NDArray[np.uint32]  # Words, types, positions and counts, as the kernels hold them.
+Shapes = NDArray[np.uint16]
+Flags = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+Totals = NDArray[np.int64]  # Sums and byte offsets, which may pass 32 bits.
+Integers = NDArray[np.integer]  # Of any width.
+Floats = NDArray[np.float64]
+Records = NDArray[np.void]  # Structured: a kernel's structs, or the rows of a table.
