@@ -1,4 +1,4 @@
-"""Fit the clause method's weights and write them to senta/verbs/weights/.
+"""Fit the clause method's weights and write them to senta/methods/verbs/weights/.
 
 usage: python bench/fit_weights.py
 """
@@ -12,12 +12,9 @@ from common import DATA, ROOT
 from sklearn.linear_model import LogisticRegression
 
 import senta
-from senta._core.phrases import spell
+from senta.methods.clause import Clause
+from senta.methods.verbs.profile import load_profile
 from senta.runtime.resources import Allowance
-from senta.verbs import candidates, settings
-from senta.verbs.grammar import Grammar
-from senta.verbs.profile import load_profile
-from senta.verbs.rows import parts
 
 FOLDS = 5
 PARTICLES = "ADV,ADP,PART"
@@ -71,18 +68,17 @@ def fold_of(verb):
 
 @cache
 def sample(name, partners):
-    profile = load_profile(SETS[name][0])
-    search = settings.checked("clause", 0, 3, partners, profile)
-    grammar = Grammar.of(corpus(name), profile)
+    settings = {"distances": 0, "max_size": 3, "partners": partners}
+    method = Clause.checked(settings | {"profile": load_profile(SETS[name][0])._asdict()})
+    search = method.on(corpus(name))
     with Allowance().open() as resources:
-        found = candidates.find(grammar, search, resources)
+        candidates = search.find(resources)
     lines = (DATA / f"verbs/{name}.gold.tsv").read_text("utf-8").lower().splitlines()
     gold = {tuple(sorted(line.split()[:-1])): int(line.split()[-1]) for line in lines}
-    words, rows = grammar.words, found.rows
-    phrases = spell(words.data, words.starts, rows["words"], rows["shape"]).decode().split("\n")
-    uses = np.array([gold.get(tuple(sorted(phrase.split())), -1) for phrase in phrases[:-1]])
-    folds = [fold_of(words[verb]) for verb in parts(rows, search)[0]]
-    return Sample(found.features, uses > 0, np.where(uses == 0, -1, folds))
+    table = method.table(candidates.parts[0], search.words, None)
+    uses = np.array([gold.get(tuple(sorted(p.split())), -1) for p in table.phrases().tolist()])
+    folds = [fold_of(verb) for verb in method.heads(table).tolist()]
+    return Sample(candidates.features, uses > 0, np.where(uses == 0, -1, folds))
 
 
 def fit(samples, names, without_fold=None):
@@ -123,7 +119,7 @@ def main():
     for name, (weights, sources) in fitted.items():
         credit = "".join(f"# - {SETS[source][2]}\n" for source in sources)
         text = f"# Written by bench/fit_weights.py. Fitted on:\n{credit}\n{as_toml(weights)}"
-        (ROOT / f"senta/verbs/weights/{name}.toml").write_text(text, "utf-8")
+        (ROOT / f"senta/methods/verbs/weights/{name}.toml").write_text(text, "utf-8")
 
 
 if __name__ == "__main__":

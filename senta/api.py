@@ -5,9 +5,9 @@ from senta.engine.explain import Explanation
 from senta.errors import InputError, MissingExtraError, ParameterError, ResourceError, SentaError
 from senta.evaluation import evaluate
 from senta.extraction import extract, extract_verbs, index, load, read
-from senta.results.annotator import Span
-from senta.results.examples import Example
-from senta.results.units import Unit, Units
+from senta.matching.annotator import Span
+from senta.matching.examples import Example
+from senta.units import Unit, Units
 
 __all__ = [
     "Corpus",

@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 import numpy as np
 
 from senta.errors import ParameterError
-from senta.results.units import Unit, Units
 from senta.sources.lists import ListSource, read_gold, read_rows, words_of
+from senta.units import Unit, Units
 
 
 def evaluate(
@@ -42,9 +41,11 @@ def evaluate(
     if not wanted:
         raise ParameterError(f"gold must have a phrase that is used {min_attested} times or more")
 
-    table: Any = units.columns() if isinstance(units, Units) else units
-    phrases = table["phrase"] if hasattr(units, "columns") else units  # Also of a data frame.
-    phrases = (row.phrase if isinstance(row, Unit) else row for row in phrases)
+    if isinstance(units, Units):
+        units = units.columns()["phrase"]
+    elif hasattr(units, "columns"):  # A data frame.
+        units = units["phrase"]  # type: ignore[index]
+    phrases = (row.phrase if isinstance(row, Unit) else row for row in units)
     rows = [row for row in dict.fromkeys(map(key, phrases)) if row not in skipped]
     is_right = np.array([row in right for row in rows], bool)
     precision = np.cumsum(is_right) / np.arange(1, len(rows) + 1)

@@ -1,50 +1,46 @@
-"""The public calls. Each checks its parameters, then sequences reading, search and ordering."""
+"""The public calls. Each checks its parameters, then sequences reading, search and ranking."""
 
 import logging
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from math import ceil, sqrt
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 
 from senta.corpus.container import check_replaceable
 from senta.corpus.corpus import Corpus
 from senta.corpus.destination import check_destination
-from senta.engine import search as engine
-from senta.engine.tasks import row_dtype
-from senta.engine.text import Alphabet
 from senta.errors import ParameterError, check_choice, check_integer
-from senta.results.evidence import Evidence
-from senta.results.found import Found
-from senta.results.order import SORT_KEYS, ordered
-from senta.results.units import Units
-from senta.runtime.resources import Allowance, Resources
+from senta.listing import Listing
+from senta.methods import NGRAM_METHODS, VERB_METHODS
+from senta.methods.base import Method
+from senta.methods.verbs.method import DISTANCES
+from senta.methods.verbs.profile import load_profile
+from senta.ranking.lexicon import lexicon_of
+from senta.ranking.order import SORT_KEYS, ordered
+from senta.ranking.rank import Candidates, final_scores
+from senta.runtime.memory import Store
+from senta.runtime.resources import Allowance, ClientOrAddress, Resources
 from senta.sources import lists, reader
 from senta.sources.drafts import drafts_for
-from senta.sources.inputs import noting_paths, paths_in
-from senta.sources.lists import ListItem, ListSource, read_lexicon, read_stopwords, words_of
+from senta.sources.inputs import Source, noting_paths, paths_in
+from senta.sources.lists import ListItem, ListSource
 from senta.sources.reader import ReadOptions
-from senta.verbs import settings as verb_settings
-from senta.verbs.grammar import Grammar
-from senta.verbs.lexicon import Lexicon
-from senta.verbs.profile import has_profile, load_profile
-from senta.verbs.rows import no_rows
-from senta.verbs.search import find_verbs
-from senta.verbs.settings import VerbSearch
+from senta.units import Units
 
 PathLike = str | os.PathLike[str]
-_DISTANCES = (0, 1, 2, 3)
 _ROWS_TO_RECOUNT = 3
 
 
 def read(
-    source: Any,
+    source: Source,
     *,
     threads: int | None = None,
     memory: int | str | None = None,
-    client: Any = None,
+    client: ClientOrAddress = None,
     **options: Unpack[ReadOptions],
 ) -> Corpus:
     """Read a file, folder, saved corpus, or iterable of paths, texts, token lists or spaCy Docs.
@@ -57,12 +53,12 @@ def read(
 
 
 def index(
-    source: Any,
+    source: Source,
     path: PathLike,
     *,
     threads: int | None = None,
     memory: int | str | None = None,
-    client: Any = None,
+    client: ClientOrAddress = None,
     **options: Unpack[ReadOptions],
 ) -> Corpus:
     """`read` and save. Tagged batches wait in a hidden folder, so an interrupted call resumes."""
@@ -76,8 +72,9 @@ def index(
 
 
 def extract(
-    source: Any,
+    source: Source,
     *,
+    method: str = "senta",
     window: int = 10,
     max_gap: int | None = None,
     max_size: int = 6,
@@ -89,36 +86,29 @@ def extract(
     threads: int | None = None,
     memory: int | str | None = None,
     work_dir: PathLike | None = None,
-    client: Any = None,
+    client: ClientOrAddress = None,
     **options: Unpack[ReadOptions],
 ) -> Units:
     """SENTA: the contiguous and gapped n-grams whose association is a local maximum."""
-    search = engine.checked(window, max_gap, max_size, measure)
-    _check_common(min_count, sort, top)
-    with Allowance(threads, memory, client, work_dir).open() as resources:
-        stop_list = _affordable(() if stopwords is None else stopwords, "stopwords", resources)
-        listed = read_stopwords(stop_list)
-        corpus = _read(source, options, resources, tags=False)
-        search = replace(
-            search,
-            min_count=int(min_count or engine.default_min_count(len(corpus))),
-            stopwords=tuple(sorted(set(words_of(listed, corpus.settings.lowercase)))),
-        )
-        alphabet = Alphabet.plain(corpus, search.stopwords)
-        empty = np.zeros(0, row_dtype(search.max_size, search.measure))
-        parts = engine.find(corpus, alphabet, search, resources) if top != 0 else []
-        rows = ordered([empty, *parts], sort, top, alphabet.words, resources)
-    inputs = (*corpus.inputs, *paths_in(stop_list))
-    found = Found(rows, alphabet.words, search, corpus.settings, len(corpus), inputs=inputs)
-    evidence = Evidence(found, corpus, threads)
-    return Units(found, evidence, (), _why_empty(found, top), (threads, memory))
+    settings = {"window": window, "max_gap": max_gap, "max_size": max_size, "measure": measure}
+    chosen = NGRAM_METHODS[check_choice("method", method, NGRAM_METHODS)].checked(settings)
+    allowance = Allowance(threads, memory, client, work_dir)
+    stop_list = _affordable(() if stopwords is None else stopwords, "stopwords", allowance)
+    stop_text = lists.read_stopwords(stop_list)
+
+    def adapt(corpus: Corpus) -> Method:
+        words = lists.words_of(stop_text, corpus.settings.lowercase)
+        return replace(chosen, stopwords=tuple(sorted(set(words))))
+
+    request = _Request(source, options, min_count, sort, top, None, paths_in(stop_list))
+    return request.run(chosen.needs_tags, adapt, allowance)
 
 
 def extract_verbs(
-    source: Any,
+    source: Source,
     *,
     method: str = "clause",
-    distances: Sequence[int] = _DISTANCES,
+    distances: Sequence[int] = DISTANCES,
     max_size: int = 3,
     partners: Iterable[str] | None = None,
     lexicon: ListSource | None = None,
@@ -129,106 +119,127 @@ def extract_verbs(
     threads: int | None = None,
     memory: int | str | None = None,
     work_dir: PathLike | None = None,
-    client: Any = None,
+    client: ClientOrAddress = None,
     **options: Unpack[ReadOptions],
 ) -> Units:
     """Phrasal and idiomatic verbs in citation form, by the clause method or the papers' SENVA."""
     # The profile is read now too, so that its errors do not wait for hours of tagging.
-    search = verb_settings.checked(
-        method, distances, max_size, partners, load_profile(None, profile)
-    )
-    _check_common(min_count, sort, top)
-    with Allowance(threads, memory, client, work_dir).open() as resources:
-        lexicons = _affordable(() if lexicon is None else lexicon, "lexicon", resources)
-        listed = None if lexicon is None else read_lexicon(lexicons)
-        corpus = _read(source, options, resources, tags=True)
-        search = replace(
-            search,
-            min_count=int(min_count or engine.default_min_count(len(corpus))),
-            profile=load_profile(corpus.settings.language, profile),
-        )
-        known = None if listed is None else Lexicon.of(listed, corpus.settings.lowercase)
-        resources.store.require(4 * len(corpus), "Searching this corpus")
-        grammar = Grammar.of(corpus, search.profile)
-        rows, notes = (
-            find_verbs(grammar, search, known, resources) if top != 0 else (no_rows(search), [])
-        )
-        rows = ordered([rows], sort, top, grammar.words, resources)
-    if method != "senva" and search.distances != _DISTANCES:
-        notes.append("distances applies only to the method senva, so it is not used.")
-    for note in notes:
-        logging.getLogger("senta").warning(note)
-    entries = None if known is None else known.entries
-    inputs = (*corpus.inputs, *paths_in(lexicons), *paths_in(profile))
-    found = Found(rows, grammar.words, search, corpus.settings, len(corpus), entries, None, inputs)
-    remarks = _why_empty(found, top)
-    if not has_profile(corpus.settings.language) and profile is None:
-        remarks.append("neutral profile, see --language")
-    return Units(
-        found, Evidence(found, corpus, threads, grammar), notes, remarks, (threads, memory)
-    )
+    settings = {"distances": distances, "max_size": max_size, "partners": partners}
+    settings["profile"] = load_profile(None, profile)._asdict()
+    chosen = VERB_METHODS[check_choice("method", method, VERB_METHODS)].checked(settings)
+
+    def adapt(corpus: Corpus) -> Method:
+        return replace(chosen, profile=load_profile(corpus.settings.language, profile))
+
+    request = _Request(source, options, min_count, sort, top, lexicon, paths_in(profile))
+    return request.run(chosen.needs_tags, adapt, Allowance(threads, memory, client, work_dir))
 
 
 def load(
     path: PathLike,
-    corpus: Any = None,
+    corpus: Source | None = None,
     *,
     threads: int | None = None,
     memory: int | str | None = None,
-    client: Any = None,
+    client: ClientOrAddress = None,
     **options: Unpack[ReadOptions],
 ) -> Units:
     """Open saved units. `explain` and `examples` also need the `corpus` that they came from."""
-    found = Found.open(path)
+    listing, allowance = Listing.open(path), Allowance(threads, memory, client)
     if corpus is None:
-        return Units(found, limits=(threads, memory))
-    with Allowance(threads, memory, client).open() as resources:
-        tags = isinstance(found.search, VerbSearch)
-        inputs = [*found.inputs]
-        corpus = noting_paths(corpus, inputs)
-        text = reader.read_like(corpus, found.reading, options, resources, tags, same=True)
-    found = replace(found, inputs=(*inputs,))
-    units = Units(found, Evidence(found, text, threads), limits=(threads, memory))
-    if len(text) != found.tokens:
-        difference = f"of {found.tokens:,} tokens, but this one has {len(text):,}"
-    elif found.fingerprint is None:  # Not every saved list has one.
-        is_same = all(units.explain(unit).count for unit in units[:_ROWS_TO_RECOUNT])
-        difference = "" if is_same else "that has its phrases, and this one has not"
-    else:
-        difference = "" if found.fingerprint == text.fingerprint else "with other words than this"
-    if difference:
-        raise ParameterError(
-            f"{path} came from a corpus {difference}. Give the same corpus, read the same way."
-        )
+        return Units(listing, None, allowance.local())
+    inputs, tags = [*listing.inputs], listing.method.needs_tags
+    with allowance.open() as resources:
+        source = noting_paths(corpus, inputs)
+        text = reader.read_like(source, listing.reading, options, resources, tags, same=True)
+    if len(text) != listing.tokens:
+        raise _other_corpus(path, f"of {listing.tokens:,} tokens, but this one has {len(text):,}")
+    if listing.fingerprint not in (None, text.fingerprint):
+        raise _other_corpus(path, "with other words than this")
+    units = Units(
+        replace(listing, inputs=tuple(inputs)), listing.method.on(text), allowance.local()
+    )
+    rows_to_recount = units[: _ROWS_TO_RECOUNT if listing.fingerprint is None else 0]
+    if not all(units.explain(unit).count for unit in rows_to_recount):
+        raise _other_corpus(path, "that has its phrases, and this one has not")
     return units
 
 
+def default_min_count(tokens: int) -> int:
+    """Gapped n-grams repeat by chance more often as a corpus grows, and crowd out real ones."""
+    return max(2, ceil(sqrt(tokens / 500_000)))
+
+
+@dataclass(frozen=True)
+class _Request:
+    """The parameters that every method takes."""
+
+    source: Source
+    options: ReadOptions
+    min_count: int | None
+    sort: str
+    top: int | None
+    lexicon: ListSource | None
+    other_inputs: list[Path]
+
+    def run(self, tags: bool, adapt: Callable[[Corpus], Method], allowance: Allowance) -> Units:
+        """`adapt` gives the method, once the corpus has settled its language and letter case."""
+        check_choice("sort", self.sort, SORT_KEYS)
+        if self.min_count is not None:
+            check_integer("min_count", self.min_count, 1, 1_000_000_000)
+        if self.top is not None:
+            check_integer("top", self.top, 0)
+        files = _affordable(() if self.lexicon is None else self.lexicon, "lexicon", allowance)
+        entries = lists.read_lexicon(files)
+        with allowance.open() as resources:
+            corpus = _read(self.source, self.options, resources, tags)
+            lexicon = (
+                None if self.lexicon is None else lexicon_of(entries, corpus.settings.lowercase)
+            )
+            min_count = int(self.min_count or default_min_count(len(corpus)))
+            method = replace(adapt(corpus), min_count=min_count)
+            search = method.on(corpus)
+            nothing = Candidates([np.zeros(0, method.dtype)])
+            candidates = nothing if self.top == 0 else search.find(resources)
+            parts, notes = final_scores(candidates, lexicon, search, resources.store)
+            del candidates
+            rows = ordered(parts, self.sort, self.top, search.words, resources)
+        notes += method.notes
+        for note in notes:
+            logging.getLogger("senta").warning(note)
+        table = method.table(rows, search.words, lexicon)
+        inputs = (*corpus.inputs, *paths_in(files), *self.other_inputs)
+        listing = Listing(table, method, corpus.settings, len(corpus), lexicon, inputs)
+        remarks = [] if len(rows) or self.top == 0 else [_why_empty(corpus)]
+        return Units(listing, search, allowance.local(), notes, remarks)
+
+
 def _read(
-    source: Any, options: ReadOptions, resources: Resources, tags: bool, drafts: Path | None = None
+    source: Source,
+    options: ReadOptions,
+    resources: Resources,
+    tags: bool,
+    drafts: Path | None = None,
 ) -> Corpus:
     inputs: list[Path] = []
     corpus = reader.read(noting_paths(source, inputs), options, resources, tags, drafts)
     return corpus if corpus.inputs == tuple(inputs) else replace(corpus, inputs=tuple(inputs))
 
 
-def _affordable(source: ListSource, name: str, resources: Resources) -> list[ListItem]:
+def _affordable(source: ListSource, name: str, allowance: Allowance) -> list[ListItem]:
     items = lists.items_of(source, name)
-    size = sum(len(item) if isinstance(item, str) else os.path.getsize(item) for item in items)
-    resources.store.require(size * lists.BYTES_PER_BYTE, f"Reading the {name}")
+    if size := sum(len(item) if isinstance(item, str) else os.path.getsize(item) for item in items):
+        Store(allowance.memory).require(size * lists.BYTES_PER_BYTE, f"Reading the {name}")
     return items
 
 
-def _check_common(min_count: int | None, sort: str, top: int | None) -> None:
-    check_choice("sort", sort, SORT_KEYS)
-    if min_count is not None:
-        check_integer("min_count", min_count, 1, 1_000_000_000)
-    if top is not None:
-        check_integer("top", top, 0)
+def _other_corpus(path: PathLike, difference: str) -> ParameterError:
+    return ParameterError(
+        f"{path} came from a corpus {difference}. Give the same corpus, read the same way."
+    )
 
 
-def _why_empty(found: Found, top: int | None) -> list[str]:
-    if len(found.rows) or top == 0:
-        return []
-    if not found.tokens:
-        return ["the input is empty"]
-    return ["no candidate occurs min_count times and passes the filters"]
+def _why_empty(corpus: Corpus) -> str:
+    if not len(corpus):
+        return "the input is empty"
+    return "no candidate occurs min_count times and passes the filters"

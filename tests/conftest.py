@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from support import optional
 
-from senta.engine import search
+from senta.engine import schedule
 from senta.sources import files
 
 settings.register_profile(
@@ -23,7 +23,7 @@ settings.load_profile("seeded")
 @pytest.fixture
 def many_tasks(monkeypatch):
     """Cut even a tiny corpus into as many tasks as a large one."""
-    monkeypatch.setattr(search, "_SMALL", 0)
+    monkeypatch.setattr(schedule, "_SMALL", 0)
 
 
 @pytest.fixture(params=["whole", "in pieces"])

@@ -79,6 +79,7 @@ def test_verbs_with_a_lexicon(run, file, tmp_path):
         ("verbs a.conllu --profile missing.toml", 1, "missing.toml: No such file"),
         ("annotate a.txt a.txt", 1, "not a file of saved senta units"),
         ("explain a.txt --verbs --window 4 phrase", 2, "--window does not go"),
+        ("explain a.conllu --partners ADV phrase", 2, "--partners needs --verbs"),
     ],
 )
 def test_errors_are_one_line(run, tmp_path, line, status, says):

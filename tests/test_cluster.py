@@ -10,9 +10,9 @@ from support import conllu, optional, written, zipf_corpus
 
 import senta
 from senta.cli import main
-from senta.sources import files, tag
 from senta.runtime import progress
 from senta.runtime.resources import resources
+from senta.sources import files, tag
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from support import conllu, counts, optional, zipf_corpus
 
 import senta
 from senta.cli import main
-from senta.results import tables
 from senta.runtime import memory
+from senta.writers import tables
 
 TEXT = "A dry dock. The dry dock."
 TABLES = ["u.tsv", "u.csv", "u.jsonl", "u.xlsx", "u.html", "u.units", "u.tsv.gz", "u.csv.xz"]

@@ -190,7 +190,7 @@ def test_a_wrong_parameter_is_named_with_its_range(name, value, allowed):
 
 
 def test_the_default_min_count_follows_the_size():
-    from senta.engine.search import default_min_count
+    from senta.extraction import default_min_count
 
     sizes = (0, 2_000_000, 2_000_001, 11_000_000, 500_000_000)
     assert [default_min_count(n) for n in sizes] == [2, 2, 3, 5, 32]

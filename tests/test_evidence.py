@@ -8,7 +8,7 @@ from support import FIXTURES, counts, optional, split, tiny_corpora, zipf_corpus
 from test_engine import searches
 
 import senta
-from senta.results import evidence
+from senta.matching import evidence
 
 
 def spelt(gram):

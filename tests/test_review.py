@@ -8,7 +8,7 @@ import pytest
 from support import optional, tagged, zipf_corpus
 
 import senta
-from senta.results import review
+from senta.writers import review
 
 TEXT = (
     "She::PRON gave:give:VERB it::PRON up::ADP . /" * 4

@@ -14,9 +14,9 @@ from support import counts, optional, tagged, written, zipf_corpus
 
 import senta
 from senta.engine import tasks
-from senta.sources import files
 from senta.runtime import limits, memory
 from senta.runtime.runners import Threads
+from senta.sources import files
 
 
 @pytest.fixture

@@ -107,8 +107,8 @@ def test_every_truncation_and_every_changed_byte_is_harmless(file, name, call):
 
 def test_a_newer_version_and_the_wrong_kind_are_named(file):
     data = (FIXTURES / "version1.units").read_bytes()
-    with pytest.raises(senta.InputError, match=r"format version 2.*Upgrade"):
-        senta.load(file("new.units", data[:8] + struct.pack("<I", 2) + data[12:]))
+    with pytest.raises(senta.InputError, match=r"format version 99.*Upgrade"):
+        senta.load(file("new.units", data[:8] + struct.pack("<I", 99) + data[12:]))
     with pytest.raises(senta.InputError, match="holds saved units, not corpus"):
         senta.read(FIXTURES / "version1.units")
 

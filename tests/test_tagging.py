@@ -12,8 +12,8 @@ import pytest
 from support import conllu, counts, optional, sentences, tagged, written
 
 import senta
-from senta.sources import tag
 from senta.runtime.runners import Processes, Threads
+from senta.sources import tag
 from senta.tagging import spacy_pipeline, vabamorf
 
 

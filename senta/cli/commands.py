@@ -1,6 +1,5 @@
 """Each command makes its library calls, and returns the line that closes the run."""
 
-import inspect
 import re
 import sys
 from collections.abc import Callable
@@ -8,20 +7,19 @@ from pathlib import Path
 from typing import Any
 
 import senta
+from senta.cli.options import NGRAM_OPTIONS, SEARCH_OPTIONS, VERB_OPTIONS
 from senta.corpus.cells import guarded
 from senta.corpus.destination import check_destination
 from senta.corpus.strings import as_lines
 from senta.errors import ParameterError
-from senta.results import output
-from senta.results.review import MAX_ROWS
 from senta.runtime.memory import Store
-from senta.sources.inputs import paths_in
-from senta.sources.reader import ReadOptions
+from senta.sources.inputs import Source, paths_in
+from senta.writers import output
+from senta.writers.review import MAX_ROWS
 
-Options = dict[str, Any]
+Options = dict[str, Any]  # As argparse gives them.
 _TERMINAL_ROWS = 30
 _PROSE = re.compile(rb"(?m)(?:[^ \n]+ ){12}|\w[.!?]$")  # Unlike a list of entries.
-_FOR_VERBS = {"method", "distances", "partners", "lexicon", "profile"}
 
 
 def extract(options: Options) -> str:
@@ -58,15 +56,18 @@ def index(options: Options) -> str:
 def explain(options: Options) -> str:
     phrase, limit, source = options.pop("phrase"), options.pop("examples"), _source(options)
     if path := options.pop("units", None):
+        _refuse(options, {"verbs", *SEARCH_OPTIONS}, "does not go with --units, which has its own")
         options.pop("work_dir", None)  # Nothing spills.
-        units = senta.load(path, source, **_applicable(senta.load, options))
+        units = senta.load(path, source, **options)
+    elif options.pop("verbs", False):
+        _refuse(options, NGRAM_OPTIONS, "does not go with --verbs")
+        units = senta.extract_verbs(source, top=0, **options)
     else:
-        for_verbs = options.pop("verbs", False) or _FOR_VERBS & set(options)
-        call: Any = senta.extract_verbs if for_verbs else senta.extract
-        units = call(source, top=0, **_applicable(call, options))
+        _refuse(options, VERB_OPTIONS, "needs --verbs")
+        units = senta.extract(source, top=0, **options)
     print(units.explain(phrase), *units.examples(phrase, limit), sep="\n")
-    kind = "a verb expression" if "method" in units.settings else "an n-gram (see --verbs)"
-    return f"explained as {kind}; {units.tokens:,} tokens, min_count {units.min_count}"
+    method = units.settings["method"]
+    return f"explained by the method {method}; {units.tokens:,} tokens, min_count {units.min_count}"
 
 
 def annotate(options: Options) -> str:
@@ -108,13 +109,11 @@ def _inputs(options: Options) -> list[Path]:
     return [path for name in names for path in paths_in(options.get(name))]
 
 
-def _source(options: Options) -> Any:
-    paths = options.pop("source")
+def _source(options: Options) -> Source:
+    paths: list[Path] = options.pop("source")
     return paths[0] if len(paths) == 1 else paths
 
 
-def _applicable(call: Callable[..., Any], options: Options) -> Options:
-    for name in options:
-        if name not in (*inspect.signature(call).parameters, *ReadOptions.__annotations__):
-            raise ParameterError(f"--{name.replace('_', '-')} does not go with the other options.")
-    return options
+def _refuse(options: Options, names: set[str], why: str) -> None:
+    if given := sorted(names & options.keys()):
+        raise ParameterError(f"--{given[0].replace('_', '-')} {why}.")

@@ -6,6 +6,10 @@ from pathlib import Path
 import senta
 
 Parser = argparse.ArgumentParser
+# The options of `explain` that belong to one kind of list, and all that a saved list has settled.
+NGRAM_OPTIONS = {"window", "max_gap", "measure", "stopwords"}
+VERB_OPTIONS = {"distances", "partners", "lexicon", "profile"}
+SEARCH_OPTIONS = {"method", "min_count", "max_size", *NGRAM_OPTIONS, *VERB_OPTIONS}
 
 
 def parser() -> Parser:
@@ -88,7 +92,6 @@ def _verbs(command: Parser) -> None:
         return [int(number) for number in text.split(",")]
 
     option = command.add_argument_group("verb expressions").add_argument
-    option("--method", help="clause (default), or senva as in the papers")
     option("--distances", type=numbers, metavar="N,N", help="for senva; default 0,1,2,3")
     option("--partners", metavar="TAGS", help="UPOS tags that may join a verb, as in ADV,ADP,PART")
     option(
@@ -99,7 +102,8 @@ def _verbs(command: Parser) -> None:
 
 
 def _search(command: Parser) -> None:
-    option = command.add_argument_group("thresholds").add_argument
+    option = command.add_argument_group("search").add_argument
+    option("--method", help="senta; for verbs clause (default), or senva as in the papers")
     option("--min-count", type=int, metavar="N", help="default: 2, rising with the corpus's size")
     option("--max-size", type=int, metavar="N", help="most words in a unit; default 6, verbs 3")
 

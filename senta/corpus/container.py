@@ -8,19 +8,21 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
-from senta._core.layout import Array
+from senta._core.arrays import Flags
 from senta.corpus.destination import check_destination, is_inside
+from senta.corpus.migrations import STEPS, VERSION, Arrays, Header
 from senta.errors import InputError, ParameterError
 
 MAGIC = b"\x89SENTA\r\n"
-VERSION = 1
 _PREFIX = struct.Struct("<8sIII")  # The magic, the version, and the header's size and CRC-32.
 _ALIGNMENT = 64
+Contents = Mapping[str, NDArray[np.generic] | bytes]
 _DTYPES = ("|u1", "|b1", "<u2", "<u4", "<f8")
 
 
@@ -69,8 +71,8 @@ def is_in_source(path: str | os.PathLike[str]) -> bool:
 def save(
     path: str | os.PathLike[str],
     kind: str,
-    settings: Any,
-    arrays: Mapping[str, Array | bytes],
+    settings: Header,
+    arrays: Contents,
     inputs: Sequence[Path] = (),
 ) -> None:
     check_destination(path, inputs)
@@ -92,8 +94,8 @@ def save(
 
 
 @contextmanager
-def opened(path: str | os.PathLike[str], kind: str) -> Iterator[tuple[Any, dict[str, Array]]]:
-    """The settings and read-only mapped arrays, with every checksum verified.
+def opened(path: str | os.PathLike[str], kind: str) -> Iterator[tuple[Header, Arrays]]:
+    """The settings and read-only mapped arrays, verified and in the current version.
 
     The caller checks their meaning inside the block: any failure there reports a damaged file.
     """
@@ -122,6 +124,8 @@ def opened(path: str | os.PathLike[str], kind: str) -> Iterator[tuple[Any, dict[
             arrays[entry["name"]] = array
             end += array.nbytes
         expect(end == len(data))
+        for migrate in STEPS[kind][version - 1 :]:
+            migrate(header["settings"], arrays)
         yield header["settings"], arrays
     except InputError:
         raise
@@ -129,12 +133,12 @@ def opened(path: str | os.PathLike[str], kind: str) -> Iterator[tuple[Any, dict[
         raise InputError(f"{path} is truncated or damaged. Copy it or make it again.") from error
 
 
-def expect(condition: Any) -> None:
+def expect(condition: object) -> None:
     if not condition:
         raise ValueError("inconsistent contents")
 
 
-def lines_in(array: Array) -> bytes:
+def lines_in(array: Flags) -> bytes:
     data = array.tobytes()
     expect(data.decode()[-1:] in ("", "\n"))
     return data

@@ -1,19 +1,20 @@
 """`Corpus`: documents of sentences of tokens, as integers."""
 
 import os
+import re
 import zlib
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from senta._core.arrays import Ids, Mask
-from senta._core.layout import Array
+from senta._core.arrays import Ids, Mask, Totals
 from senta._core.text import repeated_sentences, tally
 from senta._core.vocabulary import field, has_alphanumeric
 from senta.corpus import container
 from senta.corpus.container import expect
+from senta.corpus.migrations import Header
 from senta.corpus.strings import Attribute, Lines, normalise
 
 MAX_TOKENS = 4_000_000_000  # Positions are 32 bits wide.
@@ -22,6 +23,7 @@ _TOKENS_AT_A_TIME = 1 << 16
 # A type is one distinct token with all that is known about it: a line of these fields, of which
 # the last ones may be missing. GLUE is `+` when no space follows the token.
 FORM, GLUE, LEMMA, TAG, FEATURES = range(5)
+NO_LEMMA = ("", "_", "<unknown>")  # The last is TreeTagger's.
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,17 @@ class ReadSettings:
     encoding: str | None = None
     lowercase: bool = True
     dedupe: bool = False
+    by: str = "word"  # What a token counts as: its "word" or its "lemma".
+
+    def as_options(self) -> Header:
+        """By the names of the public parameters, which saved files hold too."""
+        names = ("format", "language", "tagger", "columns", "encoding", "lowercase", "dedupe", "by")
+        return {name: getattr(self, name) for name in names}
+
+
+def lemmas_in(types: Lines) -> str:
+    """As lines. Of Korp's `|first|second|`, the first."""
+    return re.sub(r"(?m)^\|([^|\n]*).*", r"\1", field(types.data, LEMMA).decode())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,7 +89,12 @@ class Corpus:
 
     @cached_property
     def words(self) -> Attribute:
-        return Attribute.of(normalise(self.forms.data.decode(), self.settings.lowercase).encode())
+        """What each type counts as, in counting, matching, examples and annotation alike."""
+        text = self.forms.data.decode()
+        if self.settings.by == "lemma":
+            pairs = zip(text.split("\n"), lemmas_in(self.types).split("\n"), strict=True)
+            text = "\n".join(form if lemma in NO_LEMMA else lemma for form, lemma in pairs)
+        return Attribute.of(normalise(text, self.settings.lowercase).encode())
 
     @cached_property
     def is_member(self) -> Mask:
@@ -93,7 +111,7 @@ class Corpus:
         return Attribute.of(self.field(TAG))
 
     @cached_property
-    def type_counts(self) -> Array:
+    def type_counts(self) -> Totals:
         return tally(self.tokens, len(self.types))
 
     @cached_property
@@ -154,14 +172,14 @@ class Corpus:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the corpus, whole or not at all, for `senta.read` to open again."""
-        arrays: dict[str, Array | bytes] = {
+        arrays: container.Contents = {
             "tokens": self.tokens,
             "sentence_starts": self.sentence_starts,
             "document_starts": self.document_starts,
             "types": self.types.data,
             "document_names": self.document_names.data,
         }
-        container.save(path, "corpus", asdict(self.settings), arrays, self.inputs)
+        container.save(path, "corpus", self.settings.as_options(), arrays, self.inputs)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Corpus":

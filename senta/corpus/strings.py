@@ -8,8 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from senta._core.arrays import Flags, Ids
-from senta._core.layout import Array
+from senta._core.arrays import Flags, Ids, Integers, Totals
 from senta._core.phrases import take_lines
 from senta._core.vocabulary import Vocabulary, line_starts
 
@@ -38,7 +37,7 @@ class Lines:
     data: bytes
 
     @cached_property
-    def starts(self) -> Array:
+    def starts(self) -> Totals:
         return line_starts(self.data)
 
     def __len__(self) -> int:
@@ -47,10 +46,10 @@ class Lines:
     def __getitem__(self, number: int) -> str:
         return self.data[self.starts[number] : self.starts[number + 1] - 1].decode()
 
-    def take(self, numbers: Array) -> "Lines":
+    def take(self, numbers: Integers) -> "Lines":
         return Lines(take_lines(self.data, self.starts, np.ascontiguousarray(numbers, np.uint32)))
 
-    def grouped(self, numbers: Ids, starts: Array, spaces: Flags) -> bytes:
+    def grouped(self, numbers: Ids, starts: Integers, spaces: Flags) -> bytes:
         """A line for each group numbers[starts[g]:starts[g + 1]], which may be empty.
 
         `spaces` has the byte that follows each string, and is overwritten.

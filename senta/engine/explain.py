@@ -6,18 +6,17 @@ from functools import cache
 
 import numpy as np
 
-from senta._core.arrays import Ids
+from senta._core.arrays import Floats, Ids, Integers
 from senta._core.count import positions_of
 from senta._core.elect import associate, passes
-from senta._core.layout import MAX_OFFSET, MEASURES, Array
+from senta._core.layout import MAX_OFFSET, MEASURES
 from senta._core.probe import matching, tally_around
 from senta.corpus.strings import Lines
-from senta.engine.search import Search
-from senta.engine.shapes import fits
+from senta.engine.shapes import Rules, fits
 from senta.engine.text import Text
 from senta.errors import printable
 
-Gram = tuple[tuple[int, int], ...]  # (offset, rank) by rising offset, from any origin.
+RankedWords = tuple[tuple[int, int], ...]  # (offset, rank) by rising offset, from any origin.
 
 
 @dataclass(frozen=True)
@@ -59,30 +58,30 @@ class Explainer:
         self._positions = cache(self._find_word)
         self._occurrences = cache(self._find_gram)
 
-    def spell(self, gram: Gram) -> str:
+    def spell(self, gram: RankedWords) -> str:
         words = {offset: self._words[self._text.words[rank]] for offset, rank in gram}
         return " ".join(words.get(k, "_") for k in range(gram[0][0], gram[-1][0] + 1))
 
-    def explain(self, phrase: str, gram: Gram, search: Search) -> Explanation:
+    def explain(self, phrase: str, gram: RankedWords, rules: Rules) -> Explanation:
         if not (count := self._count(gram)):
             return absent(phrase, "these word forms never stand in this order and at these gaps")
         ne = count * len(gram) / sum(map(self._count, _subgrams(gram)))
         figures = phrase, count, ne, self._score(gram, "me") / len(self._text)
-        if count < search.min_count:
-            return Explanation(*figures, *too_rare(search.min_count))
-        if not self._fits(gram, search):
-            limits = f"window is {search.window} and max_gap is {search.max_gap}"
+        if count < rules.min_count:
+            return Explanation(*figures, *too_rare(rules.min_count))
+        if not self._fits(gram, rules):
+            limits = f"window is {rules.window} and max_gap is {rules.max_gap}"
             return Explanation(*figures, "outside the window", f"outside the window; {limits}.")
-        if len(gram) > search.max_size:
-            return Explanation(*figures, "too long", f"too long; max_size is {search.max_size}.")
+        if len(gram) > rules.max_size:
+            return Explanation(*figures, "too long", f"too long; max_size is {rules.max_size}.")
         if not self._passes(gram):
             why = "filtered; it begins or ends with a stop word, or lacks a verb."
             return Explanation(*figures, "filtered", why)
-        own, name = self._score(gram, search.measure), search.measure.upper()
-        scale = len(self._text) if search.measure == "me" else 1
+        own, name = self._score(gram, rules.measure), rules.measure.upper()
+        scale = len(self._text) if rules.measure == "me" else 1
         subs = [sub for sub in _subgrams(gram) if len(sub) > 1 and self._passes(sub)]
-        rivals = [(s, sub) for sub in subs if (s := self._score(sub, search.measure)) > own]
-        rivals += [(s, longer) for s, longer in self._best_extensions(gram, search) if s >= own]
+        rivals = [(s, sub) for sub in subs if (s := self._score(sub, rules.measure)) > own]
+        rivals += [(s, longer) for s, longer in self._best_extensions(gram, rules) if s >= own]
         if not rivals:
             why = f"its {name} is a local maximum among its sub-grams and extensions."
             return Explanation(*figures, "elected", why)
@@ -94,7 +93,9 @@ class Explainer:
         )
         return Explanation(*figures, "beaten", why, self.spell(rival), best / scale)
 
-    def _best_extensions(self, gram: Gram, search: Search) -> Iterator[tuple[float, Gram]]:
+    def _best_extensions(
+        self, gram: RankedWords, rules: Rules
+    ) -> Iterator[tuple[float, RankedWords]]:
         """The best candidate that adds a word at each free offset."""
         text, grams = self._text, [gram, *_subgrams(gram)]
         around = []
@@ -102,36 +103,36 @@ class Explainer:
             origin, positions = self._occurrences(part)
             around.append((origin, tally_around(text.ranks, positions, len(text.counts))))
         for k in range(gram[-1][0] - MAX_OFFSET, gram[0][0] + MAX_OFFSET + 1):
-            if k in dict(gram) or not self._fits(tuple(sorted([*gram, (k, 0)])), search):
+            if k in dict(gram) or not self._fits(tuple(sorted([*gram, (k, 0)])), rules):
                 continue
             counts, *rests = (tally[MAX_OFFSET + k - origin] for origin, tally in around)
-            added = np.flatnonzero(counts[1:] >= search.min_count) + 1
+            added = np.flatnonzero(counts[1:] >= rules.min_count) + 1
             place = sum(offset < k for offset, _ in gram)
             ranks = np.insert(np.tile([r for _, r in gram], (len(added), 1)), place, added, 1)
             without = np.insert(np.array([r[added] for r in rests]).T, place, self._count(gram), 1)
-            scores = self._scores(search.measure, counts[added], ranks, without)
+            scores = self._scores(rules.measure, counts[added], ranks, without)
             for i in np.argsort(-scores, kind="stable"):
                 if self._passes(longer := tuple(sorted([*gram, (k, int(added[i]))]))):
                     yield float(scores[i]), longer
                     break
 
-    def _score(self, gram: Gram, measure: str) -> float:
+    def _score(self, gram: RankedWords, measure: str) -> float:
         ranks, rests = [[rank for _, rank in gram]], [list(map(self._count, _subgrams(gram)))]
         return float(self._scores(measure, *map(np.array, ([self._count(gram)], ranks, rests)))[0])
 
-    def _scores(self, measure: str, counts: Array, ranks: Array, rests: Array) -> Array:
+    def _scores(self, measure: str, counts: Integers, ranks: Integers, rests: Integers) -> Floats:
         alone = self._text.counts[ranks]
         counts, alone, rests = (np.ascontiguousarray(a, np.uint32) for a in (counts, alone, rests))
         return associate(MEASURES.index(measure), counts, alone, rests, len(self._text))
 
-    def _passes(self, gram: Gram) -> bool:
+    def _passes(self, gram: RankedWords) -> bool:
         return passes(self._text.flags[[rank for _, rank in gram]])
 
     @staticmethod
-    def _fits(gram: Gram, search: Search) -> bool:
-        return fits(sum(1 << (k - gram[0][0]) for k, _ in gram), search.window, search.max_gap)
+    def _fits(gram: RankedWords, rules: Rules) -> bool:
+        return fits(sum(1 << (k - gram[0][0]) for k, _ in gram), rules.window, rules.max_gap)
 
-    def _count(self, gram: Gram) -> int:
+    def _count(self, gram: RankedWords) -> int:
         if len(gram) == 1:
             return int(self._text.counts[gram[0][1]])
         return len(self._occurrences(gram)[1])
@@ -139,7 +140,7 @@ class Explainer:
     def _find_word(self, rank: int) -> Ids:
         return positions_of(self._text.ranks, self._text.counts, rank, rank + 1)
 
-    def _find_gram(self, gram: Gram) -> tuple[int, Ids]:
+    def _find_gram(self, gram: RankedWords) -> tuple[int, Ids]:
         """The offset of its rarest word, and where that word stands in each occurrence."""
         origin, rarest = max(gram, key=lambda member: member[1])
         if len(gram) == 1:
@@ -149,5 +150,5 @@ class Explainer:
         return origin, matching(self._text.ranks, self._positions(rarest), ranks, offsets)
 
 
-def _subgrams(gram: Gram) -> list[Gram]:
+def _subgrams(gram: RankedWords) -> list[RankedWords]:
     return [gram[:i] + gram[i + 1 :] for i in range(len(gram))]

@@ -4,12 +4,14 @@ A shape is an integer whose bit k says that a member stands at offset k.
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from senta._core.layout import MAX_OFFSET, Array
+from senta._core.arrays import Shapes
+from senta._core.layout import MAX_OFFSET
+from senta.table import COUNT, DOCUMENTS, ME, NE, SCORE, Column, row_dtype
 
 _ALL = 1 << (MAX_OFFSET + 1)
 
@@ -39,8 +41,8 @@ class Plan:
     candidates: frozenset[int]  # They compete, up to one word above max_size.
     scored: frozenset[int]  # Candidates and their sub-shapes, whose scores they must match.
     levels: dict[int, list[int]]  # Those and their own sub-shapes, by size and then by number.
-    steps: Array  # As count_grams takes them.
-    numbers: Array
+    steps: Shapes  # As count_grams takes them.
+    numbers: Shapes
 
     def rivals(self, shape: int) -> tuple[int, ...]:
         """The shapes whose tables it takes to score this one."""
@@ -68,3 +70,27 @@ def plan(window: int, max_gap: int | None, max_size: int) -> Plan:
         for k in offsets(shape)[1:]:
             steps[shape % (1 << k)] |= 1 << k
     return Plan(candidates, scored, levels, *np.array([steps, numbers], dtype=np.uint16))
+
+
+@dataclass(frozen=True)
+class Rules:
+    """SENTA's parameters."""
+
+    window: int
+    max_gap: int | None
+    max_size: int
+    min_count: int
+    measure: str = "me"
+
+    @property
+    def plan(self) -> Plan:
+        return plan(self.window, self.max_gap, self.max_size)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """A measure other than ME has a column of its own name."""
+        return tuple(dict.fromkeys((COUNT, DOCUMENTS, NE, ME, Column(self.measure, "f8"), SCORE)))
+
+    @cached_property
+    def dtype(self) -> np.dtype[np.void]:
+        return row_dtype(self.columns, self.max_size)

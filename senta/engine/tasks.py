@@ -2,19 +2,18 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, reduce
-from typing import Any, NamedTuple
+from functools import reduce
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from senta._core import elect
-from senta._core.arrays import Flags, Ids
+from senta._core.arrays import Flags, Floats, Ids, Records, Totals
 from senta._core.count import TooDeep, count_grams, scratch_bytes
-from senta._core.layout import BUCKET, MAX_OFFSET, MEASURES, RECORD, Array
+from senta._core.layout import BUCKET, MAX_OFFSET, MEASURES, RECORD
 from senta._core.pages import zero_pages
 from senta._core.table import empty_tables
-from senta.engine.ranking import Ranking
-from senta.engine.shapes import Plan
+from senta.engine.shapes import Rules
 from senta.engine.text import Text
 from senta.runtime.memory import Spilled, Store, Stored, mapped
 
@@ -22,16 +21,18 @@ _USUAL_DEPTH = 3  # Of the counting stack. Natural text needs less, since its gr
 _SMALL_SHARE = 1 / 16  # Of the room: a reservation this small seldom keeps other tasks waiting.
 
 
+class Scorer(Protocol):
+    def score(self, shape: int, ranks: Ids, probability: Floats, spread: Flags) -> Floats:
+        """Of units of one shape. `spread` counts the slices of the corpus that hold each."""
+
+
 @dataclass(frozen=True, eq=False)
 class Job:
     """What every task of one search shares."""
 
     text: Text
-    plan: Plan
-    max_size: int
-    min_count: int
-    measure: int
-    ranking: Ranking | None  # None leaves the score at 0.
+    rules: Rules
+    scorer: Scorer | None  # None leaves the score at 0.
     batches: list[list[int]]  # Shapes of one size with consecutive numbers: a task's share.
     buffer: int  # How many n-grams the counting kernel hands over at a time.
 
@@ -39,7 +40,7 @@ class Job:
 class WordRange(NamedTuple):
     first: int
     stop: int
-    seconds: int  # As count_grams takes them.
+    second_offsets: int  # As count_grams takes them.
 
 
 class Grams(NamedTuple):
@@ -49,29 +50,24 @@ class Grams(NamedTuple):
     starts: list[int]
 
 
-class Table(NamedTuple):
+class StoredTable(NamedTuple):
     buckets: Stored
     regions: Ids
     seed: int
     contenders: Stored
 
 
-Tables = dict[int, Table]  # By shape.
+Counted = list[list[Grams]]  # By batch.
+Tables = dict[int, StoredTable]  # By shape.
 Beaten = dict[int, Flags]  # By shape: a bit for each slot whose n-gram a longer one eliminated.
 Scored = tuple[Tables, Beaten]  # A batch's own tables, and its marks on the level below.
 
 
-@cache
-def row_dtype(max_size: int, measure: str) -> np.dtype[Any]:
-    """A reported unit. A measure other than ME adds a column of its own name."""
-    scores = [(name, "f8") for name in dict.fromkeys(("ne", "me", measure, "score"))]
-    counts = [("count", "u4"), ("documents", "u4")]
-    return np.dtype([*scores, *counts, ("words", "u4", max_size), ("shape", "u2")], align=True)
-
-
-def count(job: Job, words: WordRange, store: Store) -> list[list[Grams]]:
+def count(job: Job, words: WordRange, store: Store) -> Counted:
     """The n-grams that start with these words, for each batch of shapes."""
-    deepest = min(job.max_size, MAX_OFFSET) + 1  # The words of the longest n-gram that is counted.
+    deepest = (
+        min(job.rules.max_size, MAX_OFFSET) + 1
+    )  # The words of the longest n-gram that is counted.
     if _counting_bytes(job, words, deepest) > _SMALL_SHARE * store.room:
         with suppress(TooDeep):
             return _count(job, words, _USUAL_DEPTH, store)
@@ -84,12 +80,12 @@ def _counting_bytes(job: Job, words: WordRange, depth: int) -> int:
     return scratch_bytes(occurrences, counts[0], len(job.text.counts), job.buffer, depth)
 
 
-def _count(job: Job, words: WordRange, depth: int, store: Store) -> list[list[Grams]]:
-    text, plan = job.text, job.plan
-    found: list[list[Grams]] = [[] for _ in job.batches]
+def _count(job: Job, words: WordRange, depth: int, store: Store) -> Counted:
+    text, plan = job.text, job.rules.plan
+    by_batch: Counted = [[] for _ in job.batches]
 
-    def sink(grams: Array, starts: Array) -> None:
-        for shapes, pieces in zip(job.batches, found, strict=True):
+    def sink(grams: Records, starts: Totals) -> None:
+        for shapes, pieces in zip(job.batches, by_batch, strict=True):
             at = starts[plan.numbers[shapes[0]] : plan.numbers[shapes[-1]] + 2]
             if at[0] < at[-1]:
                 piece = zero_pages(at[-1] - at[0], RECORD)
@@ -99,9 +95,9 @@ def _count(job: Job, words: WordRange, depth: int, store: Store) -> list[list[Gr
     with store.reserve(_counting_bytes(job, words, depth), "Counting the most frequent words"):
         count_grams(
             text.ranks, text.counts, text.document_starts, text.pages, plan.steps, plan.numbers,
-            *words, job.min_count, job.buffer, sink, depth,
+            *words, job.rules.min_count, job.buffer, sink, depth,
         )  # fmt: skip
-    return found
+    return by_batch
 
 
 def score(
@@ -116,7 +112,7 @@ def score(
         spans = [(grams, at[i], at[i + 1]) for grams, at in pieces if at[i] < at[i + 1]]
         if not spans:
             continue
-        subs = {sub: known[sub] for sub in job.plan.rivals(shape)}
+        subs = {sub: known[sub] for sub in job.rules.plan.rivals(shape)}
         on_disk = sum(len(t.buckets) for t in subs.values() if isinstance(t.buckets, Spilled))
         scratch = sum(stop - first for _, first, stop in spans) * 72
         with store.reserve(scratch + on_disk * BUCKET.itemsize, "Scoring the largest shape"):
@@ -128,9 +124,9 @@ def score(
 
 
 def _score_shape(
-    job: Job, shape: int, grams: list[Array], subs: Tables, beaten: Beaten, store: Store
-) -> Table | None:
-    text, plan = job.text, job.plan
+    job: Job, shape: int, grams: list[Records], subs: Tables, beaten: Beaten, store: Store
+) -> StoredTable | None:
+    text, plan = job.text, job.rules.plan
     opened = {
         sub: (mapped(table.buckets), table.regions, table.seed) for sub, table in subs.items()
     }
@@ -138,14 +134,14 @@ def _score_shape(
     rivals = [opened[sub] for sub in plan.rivals(shape)]
     marks = [beaten[sub] for sub in plan.rivals(shape)]
     # The longest n-grams only eliminate others. The rest take tables until one has no collision.
-    for table in [None] if shape.bit_count() > job.max_size else empty_tables(grams):
+    for table in [None] if shape.bit_count() > job.rules.max_size else empty_tables(grams):
         contenders = elect.score_grams(
-            text.ranks, grams, shape, table, rivals, marks, text.counts, text.flags, job.measure,
-            len(text), shape in plan.candidates,
+            text.ranks, grams, shape, table, rivals, marks, text.counts, text.flags,
+            MEASURES.index(job.rules.measure), len(text), shape in plan.candidates,
         )  # fmt: skip
         if table and contenders is not None:
             buckets, regions, seed = table
-            return Table(store.keep(buckets), regions, seed, store.keep(contenders))
+            return StoredTable(store.keep(buckets), regions, seed, store.keep(contenders))
     return None
 
 
@@ -163,18 +159,18 @@ def report(job: Job, scored: Scored, above: list[Beaten], store: Store) -> list[
     return rows
 
 
-def _no_bits(table: Table) -> Flags:
+def _no_bits(table: StoredTable) -> Flags:
     return np.zeros(len(table.buckets) // 2 + 1, np.uint8)
 
 
-def _describe(job: Job, shape: int, elected: Array, counts: Array, values: Array) -> Array:
-    text, size, measure = job.text, shape.bit_count(), MEASURES[job.measure]
+def _describe(job: Job, shape: int, elected: Records, counts: Ids, values: Floats) -> Records:
+    text, size, measure = job.text, shape.bit_count(), job.rules.measure
     ranks = elect.read_words(text.ranks, elected["position"], shape)
-    rows, f = zero_pages(len(elected), row_dtype(job.max_size, measure)), counts.astype(np.float64)
+    rows, f = zero_pages(len(elected), job.rules.dtype), counts.astype(np.float64)
     rows["words"][:, :size], rows["shape"] = text.words[ranks], shape
     rows["count"], rows["documents"], rows[measure] = counts, elected["documents"], values
     rows["ne"] = f * size / elected["sub_counts"]
     rows["me"] = f * f * size / elected["sub_counts"] / len(text)
-    if job.ranking:
-        rows["score"] = job.ranking.score(shape, ranks, f / len(text), elected["spread"])
+    if job.scorer:
+        rows["score"] = job.scorer.score(shape, ranks, f / len(text), elected["spread"])
     return rows

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from senta._core import text as kernels
-from senta._core.arrays import Flags, Ids, Mask
+from senta._core.arrays import Flags, Floats, Ids, Integers, Mask
 from senta._core.count import page_documents
-from senta._core.layout import ANCHOR, MAX_OFFSET, STOP, Array
+from senta._core.layout import ANCHOR, MAX_OFFSET, STOP
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Lines, as_lines
 from senta.runtime.runners import Threads, run_all
@@ -32,9 +32,9 @@ class Alphabet:
         flags[stops[stops >= 0]] |= STOP
         return cls(corpus.words.of_type, corpus.words.lines, corpus.is_member, flags)
 
-    def total(self, by_type: Array) -> Array:
+    def total(self, by_type: Integers) -> Floats:
         """Sum a number over the types of each word."""
-        return np.bincount(self.word_of_type, by_type, len(self.members))
+        return np.bincount(self.word_of_type, by_type, len(self.members)).astype(float, copy=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +50,10 @@ class Text:
 
     def __len__(self) -> int:
         return len(self.ranks) - MAX_OFFSET
+
+    def rank_of(self, word: int) -> int:
+        """0 for a word that is rare, or no member."""
+        return int(np.argmax(self.words[1:] == word) + 1) if word in self.words[1:] else 0
 
     @classmethod
     def of(cls, corpus: Corpus, alphabet: Alphabet, min_count: int, threads: Threads) -> "Text":
@@ -73,12 +77,12 @@ def encode(corpus: Corpus, word_of_type: Ids, threads: Threads) -> Ids:
     run_all(
         threads,
         lambda starts: kernels.encode(corpus.tokens, word_of_type, starts, text),
-        sentence_runs(corpus.sentence_starts, threads.workers),
+        sentence_stretches(corpus.sentence_starts, threads.workers),
     )
     return text
 
 
-def sentence_runs(starts: Ids, parts: int) -> list[Ids]:
-    """Sentence starts in consecutive runs, each ending where the next begins."""
+def sentence_stretches(starts: Ids, parts: int) -> list[Ids]:
+    """Sentence starts in consecutive stretches, each ending where the next begins."""
     cuts = np.linspace(0, len(starts) - 1, parts + 1).astype(int)
     return [starts[a : b + 1] for a, b in pairwise(cuts) if a < b]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from senta.errors import check_integer
 from senta.runtime.limits import usable_cpus
@@ -13,6 +13,8 @@ from senta.runtime.runners import Runner, Threads
 
 if TYPE_CHECKING:
     from distributed import Client
+
+ClientOrAddress: TypeAlias = "Client | str | None"
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Allowance:
 
     threads: int | None = None
     memory: int | str | None = None
-    client: "Client | str | None" = None
+    client: ClientOrAddress = None
     work_dir: str | os.PathLike[str] | None = None
 
     def local(self) -> "Allowance":

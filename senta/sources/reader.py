@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
@@ -79,7 +79,10 @@ def read_like(
     same: bool,
 ) -> Corpus:
     """Read as another corpus was, but for the options given. `same`: it is the very same text."""
-    usual = asdict(model) if same else {"language": model.language, "lowercase": model.lowercase}
+    usual = (
+        model.as_options() if same else {"language": model.language, "lowercase": model.lowercase}
+    )
+    usual.pop("by", None)
     given = {name: value for name, value in options.items() if value is not None}
     corpus = read(
         source, cast(ReadOptions, usual | {"tagger": None} | given), resources, tags=False

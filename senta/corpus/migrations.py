@@ -1,0 +1,37 @@
+"""Bring a saved file up to the current format version, one version at a time.
+
+A step changes the header and the arrays in place. It names its keys outright, so it keeps
+working however the classes change. tests/data/ holds files of every version.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Header = dict[str, Any]  # JSON.
+Arrays = dict[str, NDArray[Any]]  # Of whatever type the header states.
+
+
+def _corpus_to_2(reading: Header, arrays: Arrays) -> None:
+    reading["by"] = "word"
+
+
+def _units_to_2(header: Header, arrays: Arrays) -> None:
+    _corpus_to_2(header["reading"], arrays)
+    header.setdefault("fingerprint", None)
+    search = header["search"]
+    search.setdefault("method", "senta")
+    if search["method"] != "senta":
+        search["profile"] = {"clitics": [], "fixed_clitic_forms": []} | search["profile"]
+    for name in ("known", "rejected"):
+        arrays.setdefault(name, np.zeros(len(arrays["shape"]), bool))
+
+
+# STEPS[kind][v - 1] turns version v into v + 1.
+STEPS: dict[str, list[Callable[[Header, Arrays], None]]] = {
+    "corpus": [_corpus_to_2],
+    "units": [_units_to_2],
+}
+VERSION = len(STEPS["corpus"]) + 1

@@ -1,0 +1,10 @@
+"""The methods, a folder each. base.py has the interface that the rest of senta knows them by."""
+
+from senta.methods.base import Method
+from senta.methods.clause import Clause
+from senta.methods.ngrams import Senta
+from senta.methods.senva import Senva
+
+NGRAM_METHODS = {method.name: method for method in (Senta,)}
+VERB_METHODS = {method.name: method for method in (Clause, Senva)}
+METHODS: dict[str, type[Method]] = {**NGRAM_METHODS, **VERB_METHODS}

@@ -1,0 +1,118 @@
+"""What a method must do: find units, match them in text, and explain one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from senta._core.arrays import Ids, Records
+from senta._core.match import Matcher
+from senta._core.vocabulary import Vocabulary
+from senta.corpus.corpus import Corpus
+from senta.corpus.migrations import Header
+from senta.corpus.strings import Lines
+from senta.engine.explain import Explanation
+from senta.errors import ParameterError
+from senta.ranking.lexicon import Lexicon, Matchable
+from senta.ranking.rank import Candidates
+from senta.runtime.resources import Resources
+from senta.table import Column, UnitTable, row_dtype
+
+Members = dict[int, str]  # A phrase's words, by their offsets from 0.
+Finder = Callable[[Ids], Records]  # From consecutive sentence starts to their MATCH records.
+
+
+@dataclass(frozen=True, eq=False)
+class Patterns:
+    """Units ready to be matched in any corpus. Where two want a token, the earlier takes it."""
+
+    vocabulary: Vocabulary
+    matcher: Matcher
+
+    def ids(self, words: Lines) -> Ids:
+        """0 for a word that no unit has."""
+        return np.maximum(self.vocabulary.find(words.data), 0).astype(np.uint32)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method(ABC):
+    """A method with its checked settings. It is saved with the list, and needs no corpus."""
+
+    name: ClassVar[str]
+    kind: ClassVar[str]  # What it lists. Lists of one kind share their review decisions.
+    needs_tags: ClassVar[bool]
+    has_offsets: ClassVar[bool]  # Or else a unit's words may stand in any order.
+
+    max_size: int
+    min_count: int = 2
+    measure: str = "me"  # The column that elects.
+
+    @abstractmethod
+    def settings(self) -> Header:
+        """By the names of the public parameters."""
+
+    @classmethod
+    @abstractmethod
+    def checked(cls, settings: Header) -> Self:
+        """From a call's parameters, or from what `settings` gave."""
+
+    @abstractmethod
+    def columns(self, lexicon: Lexicon | None) -> tuple[Column, ...]: ...
+
+    @abstractmethod
+    def patterns(self, table: UnitTable) -> Patterns:
+        """`table` is compact."""
+
+    @abstractmethod
+    def on(self, corpus: Corpus) -> "Search": ...
+
+    def heads(self, table: UnitTable) -> Lines | None:
+        """The word under which each row is filed, if the method has such."""
+        return None
+
+    def table(self, rows: Records, words: Lines, lexicon: Lexicon | None) -> UnitTable:
+        return UnitTable(rows, words, self.columns(lexicon), self.has_offsets)
+
+    @property
+    def notes(self) -> list[str]:
+        """For the user, about the settings."""
+        return []
+
+    @property
+    def dtype(self) -> np.dtype[np.void]:
+        return row_dtype(self.columns(None), self.max_size)
+
+
+class Search(Matchable):
+    """A method at work on one corpus. It keeps what one call prepared for the next."""
+
+    corpus: Corpus
+
+    @abstractmethod
+    def find(self, resources: Resources) -> Candidates: ...
+
+    @abstractmethod
+    def finder(self, patterns: Patterns, overlap: bool, resources: Resources) -> Finder:
+        """`overlap` keeps every match, and not only the best for each token."""
+
+    @abstractmethod
+    def pattern_of(self, members: Members) -> Patterns:
+        """Of any phrase whose words the corpus has."""
+
+    @abstractmethod
+    def explain(self, members: Members, resources: Resources) -> Explanation:
+        """Of any phrase whose words the corpus has."""
+
+    @property
+    def remarks(self) -> list[str]:
+        """For the summary."""
+        return []
+
+    def unused(self, entries: Sequence[str], resources: Resources) -> list[str]:
+        raise ParameterError("Only a list of verb expressions can name its unused entries.")
+
+
+def spelt(members: Members) -> str:
+    return " ".join(members.get(offset, "_") for offset in range(max(members) + 1))

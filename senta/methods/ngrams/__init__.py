@@ -1,0 +1,137 @@
+"""SENTA: the contiguous and gapped n-grams whose association is a local maximum."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import ClassVar, Self
+
+import numpy as np
+
+from senta._core.arrays import Ids, Indices, Records, Shapes
+from senta._core.layout import MAX_OFFSET, MEASURES
+from senta._core.match import Matcher
+from senta._core.text import encode
+from senta._core.vocabulary import Vocabulary
+from senta.corpus.corpus import Corpus
+from senta.corpus.migrations import Header
+from senta.corpus.strings import Lines, as_lines
+from senta.engine.explain import Explainer, Explanation
+from senta.engine.schedule import elect
+from senta.engine.shapes import Rules
+from senta.engine.text import Alphabet, Text
+from senta.errors import ParameterError, check_choice, check_integer
+from senta.methods.base import Finder, Members, Method, Patterns, Search, spelt
+from senta.ranking.formula import Formula
+from senta.ranking.lexicon import Lexicon, marks
+from senta.ranking.rank import Candidates
+from senta.runtime.resources import Resources
+from senta.table import Column, UnitTable
+
+# Bytes of the arrays that `Text.of` and `Formula.of` work with.
+_PER_TYPE, _PER_TYPE_AND_THREAD, _PER_SPELLING_BYTE, _PER_FREQUENT_WORD = 56, 8, 5, 120
+
+
+@dataclass(frozen=True, kw_only=True)
+class Senta(Method):
+    name: ClassVar[str] = "senta"
+    kind: ClassVar[str] = "units"
+    needs_tags: ClassVar[bool] = False
+    has_offsets: ClassVar[bool] = True
+
+    window: int
+    max_gap: int | None
+    stopwords: tuple[str, ...] = ()  # Normalised.
+
+    @classmethod
+    def checked(cls, settings: Header) -> Self:
+        window, max_gap = settings["window"], settings["max_gap"]
+        if not isinstance(window, int | np.integer) or window not in (2, 4, 6, 8, 10):
+            raise ParameterError(f"window must be an even number from 2 to 10, not {window!r}")
+        return cls(
+            window=int(window),
+            max_gap=None if max_gap is None else check_integer("max_gap", max_gap, 0),
+            max_size=check_integer("max_size", settings["max_size"], 2, MAX_OFFSET + 1),
+            min_count=int(settings.get("min_count", cls.min_count)),
+            measure=check_choice("measure", settings["measure"], MEASURES),
+            stopwords=tuple(settings.get("stopwords", ())),
+        )
+
+    def settings(self) -> Header:
+        names = ("window", "max_gap", "max_size", "min_count", "measure", "stopwords")
+        return {"method": self.name} | {name: getattr(self, name) for name in names}
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.window, self.max_gap, self.max_size, self.min_count, self.measure)
+
+    def columns(self, lexicon: Lexicon | None) -> tuple[Column, ...]:
+        return *self.rules.columns, *marks(lexicon)
+
+    def patterns(self, table: UnitTable) -> Patterns:
+        return _patterns(table.words, table.rows["words"], table.rows["shape"])
+
+    def on(self, corpus: Corpus) -> Search:
+        return NgramSearch(self, corpus)
+
+
+class NgramSearch(Search):
+    def __init__(self, method: Senta, corpus: Corpus) -> None:
+        self.method, self.corpus, self.words = method, corpus, corpus.words.lines
+        self._text_of_all_words: Text | None = None
+
+    @cached_property
+    def alphabet(self) -> Alphabet:
+        return Alphabet.plain(self.corpus, self.method.stopwords)
+
+    def word_ids(self, words: Iterable[str]) -> Indices:
+        return self.corpus.words.values.find(as_lines(words))
+
+    def rows_of(self, entries: Sequence[str], table: UnitTable) -> Indices:
+        return Vocabulary(table.phrases().data).find(as_lines(entries))
+
+    def roles(self, rows: Records) -> dict[str, Ids]:
+        last = np.bitwise_count(rows["shape"])[:, None] - 1
+        return {"first": rows["words"][:, :1], "last": np.take_along_axis(rows["words"], last, 1)}
+
+    def find(self, resources: Resources) -> Candidates:
+        corpus, store, threads = self.corpus, resources.store, resources.threads
+        per_type = _PER_TYPE + _PER_TYPE_AND_THREAD * threads.workers
+        for_types = per_type * len(corpus.types) + _PER_SPELLING_BYTE * len(corpus.forms.data)
+        store.require(4 * len(corpus) + for_types, "Searching this corpus")
+        text = Text.of(corpus, self.alphabet, self.method.min_count, threads)
+        store.require(for_types + _PER_FREQUENT_WORD * len(text.words), "Weighing the words")
+        formula = Formula.of(corpus, self.alphabet, text, threads)
+        return Candidates(elect(text, self.method.rules, formula, resources))
+
+    def finder(self, patterns: Patterns, overlap: bool, resources: Resources) -> Finder:
+        word_of_type = patterns.ids(self.words)[self.corpus.words.of_type]
+        return partial(_find, patterns.matcher, self.corpus.tokens, word_of_type, overlap)
+
+    def pattern_of(self, members: Members) -> Patterns:
+        words = Lines(b"\t\n" + as_lines(members.values()))
+        shape = np.array([sum(1 << offset for offset in members)], np.uint16)
+        return _patterns(words, np.arange(1, len(words), dtype=np.uint32)[None], shape)
+
+    def explain(self, members: Members, resources: Resources) -> Explanation:
+        if self._text_of_all_words is None:
+            self._text_of_all_words = Text.of(self.corpus, self.alphabet, 1, resources.threads)
+        text = self._text_of_all_words
+        ranks = [text.rank_of(word) for word in self.word_ids(members.values()).tolist()]
+        gram = tuple(zip(members, ranks, strict=True))
+        return Explainer(text, self.words).explain(spelt(members), gram, self.method.rules)
+
+
+def _patterns(words: Lines, matrix: Ids, shapes: Shapes) -> Patterns:
+    vocabulary = Vocabulary()
+    ids = vocabulary.add(words.data)
+    return Patterns(vocabulary, Matcher(ids[matrix], shapes, len(vocabulary)))
+
+
+def _find(matcher: Matcher, tokens: Ids, word_of_type: Ids, overlap: bool, starts: Ids) -> Records:
+    """These sentences are encoded by themselves, so they are still in cache when matched."""
+    first, stop = starts[0], starts[-1]
+    text = np.empty(stop - first + 1, np.uint32)
+    encode(tokens[first:stop], word_of_type, starts - first, text)
+    matches = matcher.find(text, starts - first, overlap)
+    matches["start"] += first
+    return matches

@@ -1,0 +1,48 @@
+"""The papers' SENVA: SENTA with a verb filter at each distance, combined in citation form."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from senta._core.arrays import Ids, Mask, Records
+from senta.corpus.corpus import Corpus
+from senta.engine.explain import Explanation
+from senta.methods.base import Search
+from senta.methods.senva import layouts
+from senta.methods.senva.explain import SenvaExplainer
+from senta.methods.verbs.method import VerbMethod
+from senta.methods.verbs.search import VerbSearch
+from senta.ranking.lexicon import Lexicon
+from senta.ranking.rank import Candidates
+from senta.runtime.resources import Resources
+from senta.table import Column
+
+
+@dataclass(frozen=True, kw_only=True)
+class Senva(VerbMethod):
+    name: ClassVar[str] = "senva"
+    most_words: ClassVar[int] = 6
+
+    def columns(self, lexicon: Lexicon | None) -> tuple[Column, ...]:
+        return *super().columns(lexicon), Column("distances", "u1", is_set=True)
+
+    def on(self, corpus: Corpus) -> Search:
+        return SenvaSearch(self, corpus)
+
+
+class SenvaSearch(VerbSearch):
+    _explainer: SenvaExplainer | None = None
+
+    def may_be_partner(self) -> Mask:
+        return self.grammar.is_verb | self.grammar.is_partner(self.method.partners)
+
+    def matching_roles(self, overlap: bool) -> Records:
+        """As evidence, its n-grams may cross a comma."""
+        return self.grammar.roles(self.grammar.key, in_clause=not overlap)
+
+    def find(self, resources: Resources) -> Candidates:
+        resources.store.require(4 * len(self.corpus), "Searching this corpus")
+        return Candidates([layouts.find(self.grammar, self.method, resources)])
+
+    def verdict(self, phrase: str, ids: Ids, resources: Resources) -> Explanation:
+        self._explainer = self._explainer or SenvaExplainer(self.grammar, self.method, resources)
+        return self._explainer.explain(phrase, ids)

@@ -1,0 +1,1 @@
+"""What the methods for verb expressions share: profiles, roles, citation and matching."""

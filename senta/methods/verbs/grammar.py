@@ -1,0 +1,180 @@
+"""The papers' step 2: verbs become lemmas, other words keep their form, and tags give roles."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from senta._core.arrays import Ids, Indices, Integers, Mask, Records, Totals
+from senta._core.layout import ROLE
+from senta._core.vocabulary import field
+from senta.corpus.corpus import FEATURES, LEMMA, NO_LEMMA, Corpus, lemmas_in
+from senta.corpus.strings import Attribute, Lines, as_lines, normalise
+from senta.errors import InputError
+from senta.methods.verbs.clitics import HostVocabulary, ending_in, without_clitic
+from senta.methods.verbs.profile import Profile
+from senta.tagging import vabamorf
+from senta.tagging.coverage import HOW_TO_TAG, describe_untagged, untagged_documents
+
+UPOS = (
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
+    "PUNCT", "SCONJ", "SYM", "VERB", "X",
+)  # fmt: skip
+_ALIASES = {"CONJ": "CCONJ"}  # From version 1 of Universal Dependencies.
+
+
+@dataclass(frozen=True, eq=False)
+class Grammar:
+    """Arrays by type. Word ids count from 1 in `words`, which holds forms and lemmas alike."""
+
+    corpus: Corpus
+    profile: Profile
+    vocabulary: HostVocabulary
+    form: Ids  # Without a clitic.
+    lemma: Ids  # Of verbs; other types have their form here.
+    analysis: Indices  # An index into `analyses`.
+    analyses: list[tuple[str, frozenset[str]]]  # A UPOS tag and its features.
+
+    @classmethod
+    def of(cls, corpus: Corpus, profile: Profile) -> "Grammar":
+        _check_tagged(corpus)
+        vocabulary = HostVocabulary(b"\t\n" + corpus.words.lines.data)  # No word holds a tab.
+        form = corpus.words.of_type + np.uint32(1)
+        features = Attribute.of(corpus.field(FEATURES))
+        pairs = corpus.tags.of_type.astype(np.int64) * len(features.values) + features.of_type
+        pairs, analysis = np.unique(pairs, return_inverse=True)
+        tags, feature_lists = corpus.tags.lines.tolist(), features.lines.tolist()
+        by_vabamorf = _vabamorf_labels(tags) if corpus.settings.language == "et" else set()
+        analyses = [
+            _universal(tags[tag], feature_lists[listed], tags[tag] in by_vabamorf)
+            for tag, listed in zip(*np.divmod(pairs, len(feature_lists) or 1), strict=True)
+        ]
+        grammar = cls(corpus, profile, vocabulary, form, form.copy(), analysis, analyses)
+        grammar._drop_clitics()
+        grammar._read_verb_lemmas()
+        if 2 * corpus.type_counts[grammar.tagged(*UPOS)].sum() < len(corpus):
+            raise InputError(
+                f"The corpus's tags ({', '.join(tags[:5])}) are not Universal Dependencies' UPOS. "
+                "Name the UPOS column with --columns, pass --language et for Vabamorf's tags, or "
+                "tag the plain text with --tagger."
+            )
+        return grammar
+
+    def _drop_clitics(self) -> None:
+        profile, words = self.profile, self.corpus.words
+        # A listed word is meant as it is spelt: `isegi` is not `ise`.
+        listed = profile.fixed_clitic_forms + profile.ignored_adverbs + profile.clause_words
+        may_have_one = np.isin(words.of_type, ending_in(words.lines, profile.clitics))
+        types = np.flatnonzero(may_have_one & ~self.among(self.form, listed + profile.pronouns))
+        forms = words.lines.take(words.of_type[types]).tolist()
+        lemmas = self._lemmas(types).lower().split("\n")[:-1]
+        hosts = (
+            form if lemma in NO_LEMMA else without_clitic(form, lemma, profile.clitics)
+            for form, lemma in zip(forms, lemmas, strict=True)
+        )
+        spelt = self.form[types]
+        self.form[types] = self.lemma[types] = self.vocabulary.spellings.add(as_lines(hosts))
+        # A spelling that some type keeps, like the adverb `teadagi`, still means itself.
+        gone = ~np.isin(spelt, self.form)
+        pairs = zip(spelt[gone].tolist(), self.form[types[gone]].tolist(), strict=True)
+        self.vocabulary.hosts = dict(pairs)
+
+    def _lemmas(self, types: Indices) -> str:
+        """As lines, spelt as the corpus's words are."""
+        text = lemmas_in(self.corpus.types.take(types))
+        text = text.translate(dict.fromkeys(map(ord, self.profile.lemma_marks)))
+        return normalise(text, self.corpus.settings.lowercase)
+
+    def _read_verb_lemmas(self) -> None:
+        """A verb with no lemma keeps its form."""
+        verbs = np.flatnonzero(self.tagged("VERB", "AUX"))
+        if len(verbs) and not field(self.corpus.types.take(verbs).data, LEMMA).strip():
+            raise InputError(
+                "Verb expressions need lemmas, and this corpus has none. Name their column with "
+                "--columns, or use a tagger that gives them."
+            )
+        lemmas = self.vocabulary.spellings.add(self._lemmas(verbs).encode())
+        given = ~np.isin(lemmas, self.vocabulary.find(as_lines(NO_LEMMA)))
+        self.lemma[verbs[given]] = lemmas[given]
+
+    @cached_property
+    def words(self) -> Lines:
+        return Lines(self.vocabulary.spellings.lines())
+
+    def tagged(self, *tags: str) -> Mask:
+        return np.array([tag in tags for tag, _ in self.analyses], bool)[self.analysis]
+
+    def marked(self, *features: str) -> Mask:
+        has_one = [not listed.isdisjoint(features) for _, listed in self.analyses]
+        return np.array(has_one, bool)[self.analysis]
+
+    def among(self, ids: Integers, words: Iterable[str]) -> Mask:
+        """The profile's words are in lower case; a corpus that keeps case also capitalises them."""
+        listed = self.vocabulary.find(as_lines(w for word in words for w in (word, word.title())))
+        return np.isin(ids, listed)
+
+    @cached_property
+    def is_verb(self) -> Mask:
+        verbs = self.tagged("VERB", "AUX") if self.profile.aux_is_verb else self.tagged("VERB")
+        return verbs & self.corpus.is_word & ~self.among(self.lemma, self.profile.negators)
+
+    @cached_property
+    def key(self) -> Ids:
+        """The lemma of a verb, and the form of any other word."""
+        return np.where(self.is_verb, self.lemma, self.form)
+
+    @cached_property
+    def is_reflexive(self) -> Mask:
+        marked = self.marked("Reflex=Yes") & ~self.marked("Poss=Yes", "Case=Nom")
+        return self.tagged("PRON", "DET") & (marked | self.among(self.form, self.profile.pronouns))
+
+    @cached_property
+    def ends_clause(self) -> Mask:
+        listed = self.among(self.form, self.profile.clause_words)
+        return self.tagged("PUNCT", "CCONJ", "SCONJ") | ~self.corpus.is_word | listed
+
+    def is_partner(self, tags: Iterable[str]) -> Mask:
+        tags = set(tags)
+        allowed = self.tagged(*tags - {"PRON", "VERB"}) & ~self.is_verb
+        if "PRON" in tags:
+            allowed |= self.is_reflexive
+        if "VERB" in tags:
+            forms = ("Inf", "Sup", "Conv", "Part", "Ger")
+            allowed |= self.is_verb & self.marked(*(f"VerbForm={form}" for form in forms))
+        ignored = self.marked("Abbr=Yes") | self.among(self.form, self.profile.ignored_adverbs)
+        return allowed & ~self.ends_clause & ~ignored
+
+    def roles(self, partner: Ids, in_clause: bool = True) -> Records:
+        """The table that links.pxd reads, given each type's word as a partner, or 0."""
+        roles = np.zeros(len(partner) + 1, ROLE)  # One spare, so that it is never empty.
+        roles["verb"][:-1], roles["partner"][:-1] = self.lemma * self.is_verb, partner
+        roles["ends_clause"][:-1] = self.ends_clause & in_clause
+        return roles
+
+    def total(self, ids: Ids) -> Totals:
+        """How many tokens have each word id."""
+        return np.bincount(ids, self.corpus.type_counts, len(self.vocabulary)).astype(np.int64)
+
+
+def _vabamorf_labels(tags: list[str]) -> set[str]:
+    """A corpus may hold UPOS tags too. X is in both sets, and is Vabamorf's if any label is."""
+    labels = {tag for tag in tags if vabamorf.universal(tag)}
+    return set() if labels == {"X"} else labels
+
+
+def _universal(tag: str, features: str, by_vabamorf: bool) -> tuple[str, frozenset[str]]:
+    if by_vabamorf:
+        tag, features = vabamorf.universal(tag) or (tag, features)
+    return _ALIASES.get(tag, tag), frozenset(features.split("|"))
+
+
+def _check_tagged(corpus: Corpus) -> None:
+    untagged = untagged_documents(corpus)
+    if not untagged.any():
+        return
+    if untagged.all():
+        raise InputError(
+            f"Verb expressions need part-of-speech tags, and this corpus has none. {HOW_TO_TAG}"
+        )
+    raise InputError(describe_untagged(corpus, untagged))

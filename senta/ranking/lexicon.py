@@ -1,0 +1,92 @@
+"""The user's dictionary: which rows it knows, and what the ranking learns from it."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from senta._core.arrays import Floats, Ids, Indices, Records
+from senta.corpus.strings import Lines
+from senta.errors import require
+from senta.ranking.scores import Features
+from senta.runtime.memory import Store
+from senta.sources.lists import words_of
+from senta.table import KNOWN, REJECTED, Column, UnitTable
+
+Lexicon = dict[str, bool]  # Each normalised phrase, and whether it is accepted.
+_REJECTED_WEIGHT = 5  # A row that nobody looked at may be a good one; a rejected row is not.
+# A column's scale sets its penalty. The shipped score is hardly penalised, so a small dictionary
+# moves the ranking little and a large one moves it far.
+_SCORE_SCALE, _FEATURE_SCALE = 5, 0.55
+_LONGEST_SHARED = 3  # The words of longer entries say little about other rows.
+
+
+class Matchable(ABC):
+    """What a search tells a lexicon about its rows."""
+
+    words: Lines  # What the numbers in its rows stand for.
+
+    @abstractmethod
+    def word_ids(self, words: Iterable[str]) -> Indices:
+        """-1 for a word that the corpus lacks."""
+
+    @abstractmethod
+    def rows_of(self, entries: Sequence[str], table: UnitTable) -> Indices:
+        """The row that each entry names, or -1."""
+
+    @abstractmethod
+    def roles(self, rows: Records) -> dict[str, Ids]:
+        """For each role, a matrix of the words that play it in each row."""
+
+
+def lexicon_of(listed: Iterable[tuple[str, bool]], lowercase: bool) -> Lexicon:
+    """A later line overrules an earlier."""
+    lexicon: Lexicon = {}
+    for phrase, accepted in listed:
+        if key := " ".join(words_of(phrase, lowercase)):
+            lexicon.pop(key, None)
+            lexicon[key] = accepted
+    return lexicon
+
+
+def marks(lexicon: Lexicon | None) -> tuple[Column, ...]:
+    """The columns that a lexicon adds to a table."""
+    if lexicon is None:
+        return ()
+    return (KNOWN,) if all(lexicon.values()) else (KNOWN, REJECTED)
+
+
+def mark(rows: Records, lexicon: Lexicon, search: Matchable) -> None:
+    named = search.rows_of([*lexicon], UnitTable(rows, search.words))
+    accepted = np.array([*lexicon.values()], bool)[named >= 0]
+    rows["known"][named[named >= 0]] = accepted  # Of two entries for one row, the later stays.
+    rows["rejected"][named[named >= 0]] = ~accepted
+
+
+def shared_words(rows: Records, lexicon: Lexicon, search: Matchable) -> Features:
+    """For each role: how many entries, other than the row itself, share its rarest word."""
+    features, roles = {}, search.roles(rows)
+    for column, accepted in (("known", True), ("rejected", False)):
+        phrases = (phrase.split() for phrase, ok in lexicon.items() if ok == accepted)
+        uses = Counter(w for words in phrases if len(words) <= _LONGEST_SHARED for w in set(words))
+        entries = np.zeros(len(search.words) + 1)  # The last is for words that the corpus lacks.
+        entries[search.word_ids(uses)] = [*uses.values()]
+        for role, words in roles.items():
+            others = np.maximum(entries[words].min(1) - rows[column], 0)
+            features[f"log_{column}_with_{role}"] = np.log1p(others)
+            features[f"any_{column}_with_{role}"] = np.sign(others)
+    return features
+
+
+def refit(rows: Records, features: Features, store: Store) -> Floats:
+    """Log odds, by logistic regression of known against other rows."""
+    linear = require("sklearn.linear_model", "lexicon", "Learning from a lexicon")
+    store.require(20 * len(rows) * (len(features) + 1), "Learning from the lexicon")
+    scaled = (_FEATURE_SCALE * values for values in features.values())
+    matrix = np.column_stack([_SCORE_SCALE * rows["score"], *scaled])
+    model = linear.LogisticRegression(solver="newton-cholesky")
+    model.fit(matrix, rows["known"], np.where(rows["rejected"], _REJECTED_WEIGHT, 1))
+    # Rounded, since the last bits of a matrix product depend on the number of threads.
+    scores: Floats = model.decision_function(matrix).round(6)
+    return scores

@@ -1,1 +1,0 @@
-"""`Units`, and everything that users do with them."""

@@ -1,0 +1,276 @@
+"""`Units`: the list that `extract` and `extract_verbs` return."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, Unpack, overload
+
+import numpy as np
+
+from senta.corpus.corpus import Corpus
+from senta.corpus.migrations import Header
+from senta.engine.explain import Explanation
+from senta.engine.shapes import offsets
+from senta.errors import ParameterError, check_choice, check_integer, require
+from senta.listing import Listing
+from senta.matching import evidence
+from senta.matching.annotator import Annotator, as_sentence
+from senta.matching.evidence import Phrase
+from senta.matching.examples import Example
+from senta.methods.base import Search
+from senta.runtime.resources import Allowance
+from senta.sources.inputs import Source, noting_paths
+from senta.sources.reader import ReadOptions
+from senta.table import KNOWN, Selection, UnitTable
+from senta.writers import markup, output, review, tables
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_PREVIEW_ROWS = 20
+_ROWS_AT_A_TIME = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    """One row. A verb expression is in citation form, so its offsets have no gaps."""
+
+    phrase: str
+    words: tuple[str, ...]
+    offsets: tuple[int, ...]
+    count: int
+    documents: int
+    ne: float
+    me: float
+    score: float
+    association: float  # The value of the measure that elected it.
+    known: bool = False
+    rejected: bool = False
+    distances: tuple[int, ...] = ()
+
+
+class Units(Sequence[Unit]):
+    """Multiword units, best first. They are held as columns; a row becomes a `Unit` on demand."""
+
+    def __init__(
+        self,
+        listing: Listing,
+        search: Search | None,
+        allowance: Allowance,
+        notes: Sequence[str] = (),
+        remarks: Sequence[str] = (),
+    ) -> None:
+        self._listing, self._table, self._search = listing, listing.table, search
+        self._allowance, self._remarks, self.notes = allowance, remarks, tuple(notes)
+
+    def __len__(self) -> int:
+        return len(self._table)
+
+    @overload
+    def __getitem__(self, index: int) -> Unit: ...
+    @overload
+    def __getitem__(self, index: Selection) -> "Units": ...
+    def __getitem__(self, index: int | Selection) -> "Unit | Units":
+        if isinstance(index, str):
+            raise TypeError("Units are indexed by position. For a phrase, call explain(phrase).")
+        if isinstance(index, int | np.integer):
+            row = range(len(self))[index]
+            return next(iter(self[row : row + 1]))
+        listing = self._listing.take(index)
+        return Units(listing, self._search, self._allowance, self.notes, self._remarks)
+
+    def __contains__(self, item: object) -> bool:
+        """A `Unit`, or a phrase as the list spells it."""
+        return item in self._phrases if isinstance(item, str) else super().__contains__(item)
+
+    def __iter__(self) -> Iterator[Unit]:
+        for first in range(0, len(self), _ROWS_AT_A_TIME):
+            part = self._table.take(slice(first, first + _ROWS_AT_A_TIME))
+            yield from _as_objects(part, self._listing.method.measure)
+
+    def __repr__(self) -> str:
+        return f"{self[:_PREVIEW_ROWS].table()}\n{self.summary}"
+
+    def _repr_html_(self) -> str:
+        return tables.as_html(self[:_PREVIEW_ROWS]._for_reading(), self.summary)
+
+    @property
+    def tokens(self) -> int:
+        """N, the size of the corpus."""
+        return self._listing.tokens
+
+    @property
+    def min_count(self) -> int:
+        return self._listing.method.min_count
+
+    @property
+    def settings(self) -> Header:
+        """How the corpus was read and searched."""
+        return self._listing.reading.as_options() | self._listing.method.settings()
+
+    @property
+    def summary(self) -> str:
+        """One line. It says why a list is empty, and what is odd about the corpus."""
+        line = f"{self.tokens:,} tokens, min_count {self.min_count}, {len(self):,} unit"
+        line += "" if len(self) == 1 else "s"
+        remarks = [*self._remarks]
+        if self._search:
+            remarks += [*self._search.remarks, *_oddities(self._search.corpus)]
+        return f"{line} ({'; '.join(remarks)})" if remarks else line
+
+    def columns(self) -> dict[str, Any]:
+        """`phrase` as a list of strings, and the figures as numpy arrays."""
+        return tables.columns(self._table)
+
+    def to_pandas(self) -> "DataFrame":
+        return require("pandas", "pandas", "to_pandas").DataFrame(self.columns())
+
+    def table(self) -> str:
+        """Aligned text, with rounded figures."""
+        return tables.as_text(self._for_reading())
+
+    def write(self, destination: output.Destination, format: str | None = None) -> None:
+        """Write tsv, csv, jsonl, xlsx, html (the review page) or units, by the extension."""
+        format = output.format_for(destination, format, output.TABLES)
+        if format == "units":
+            if not isinstance(destination, str | os.PathLike):
+                raise ParameterError("Units can be saved only to a path")
+            return self.save(destination)
+        if isinstance(destination, str | os.PathLike):
+            output.check_table(destination, self._listing.inputs)
+        with (
+            self._allowance.open() as resources,
+            output.opened(destination, resources.store) as file,
+        ):
+            if format == "html":
+                review.write_review(self._listing, self._search, self.summary, file, resources)
+            else:
+                tables.WRITERS[format](self._table, file, resources)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the rows with their settings, for `senta.load`."""
+        with self._allowance.open() as resources:
+            resources.store.require(3 * self._table.rows.nbytes, "Saving the units")
+        listing, search = self._listing, self._search
+        (replace(listing, fingerprint=search.corpus.fingerprint) if search else listing).save(path)
+
+    def explain(self, phrase: Phrase | Unit) -> Explanation:
+        """Any phrase's count, NE and ME, and why it was elected or not."""
+        with self._allowance.open() as resources:
+            return evidence.explain(self._with_corpus(), _as_phrase(phrase), resources)
+
+    def examples(self, phrase: Phrase | Unit, limit: int = 10) -> list[Example]:
+        """Concordance lines for any phrase, short and clear sentences first."""
+        search, limit = self._with_corpus(), check_integer("limit", limit, 0)
+        with self._allowance.open() as resources:
+            return evidence.examples(search, _as_phrase(phrase), limit, resources)
+
+    def unused(self) -> list[str]:
+        """The lexicon's entries that the corpus never uses."""
+        if (lexicon := self._listing.lexicon) is None:
+            raise ParameterError(
+                "Listing unused entries needs a list that was made with a lexicon."
+            )
+        with self._allowance.open() as resources:
+            return self._with_corpus().unused([e for e in lexicon if lexicon[e]], resources)
+
+    def annotate(
+        self,
+        source: Source,
+        style: str = "joined",
+        delimiter: str = "_",
+        **options: Unpack[ReadOptions],
+    ) -> list[Any]:
+        """Find the units in one sentence, given as a list of tokens, or in each of a source's.
+
+        `joined` gives tokens, those of a contiguous unit joined by `delimiter`. `spans` gives a
+        `Span` for each unit, gapped and reordered ones too.
+        """
+        annotator = self._annotator
+        needs_no_corpus = style == "joined" and not (options or annotator.needs_tags)
+        if needs_no_corpus and type(source) is list and source and type(source[0]) is str:
+            # The usual call in a loop over sentences, so it comes first.
+            return annotator.joiner.join(source, delimiter)
+        check_choice("style", style, ("joined", "spans"))
+        if (tokens := as_sentence(source)) is not None:
+            return annotator.annotate([tokens], style, delimiter, options, self._allowance)[0]
+        return annotator.annotate(source, style, delimiter, options, self._allowance)
+
+    def write_annotated(
+        self,
+        source: Source,
+        destination: output.Destination,
+        *,
+        style: str | None = None,
+        delimiter: str = "_",
+        threads: int | None = None,
+        **options: Unpack[ReadOptions],
+    ) -> None:
+        """Annotate from file to file. The extension picks joined, spans (.jsonl) or cupt."""
+        style = output.format_for(destination, style, output.MARKUP)
+        allowance = (
+            self._allowance if threads is None else replace(self._allowance, threads=threads)
+        )
+        inputs = [*self._listing.inputs]
+        source = noting_paths(source, inputs)
+        output.check_markup(destination, inputs, style, delimiter)
+        with allowance.open() as resources, output.opened(destination, resources.store) as file:
+            markup.write(self._annotator, source, file, style, delimiter, options, resources)
+            output.check_markup(destination, inputs, style, delimiter)  # A generator's files too.
+
+    def _for_reading(self) -> UnitTable:
+        """With no lexicon, `known` says nothing."""
+        if self._listing.lexicon is not None:
+            return self._table
+        return replace(self._table, columns=tuple(c for c in self._table.columns if c != KNOWN))
+
+    @cached_property
+    def _phrases(self) -> frozenset[str]:
+        return frozenset(self._table.phrases().tolist())
+
+    @cached_property
+    def _annotator(self) -> Annotator:
+        return Annotator(self._listing)
+
+    def _with_corpus(self) -> Search:
+        if self._search is None:
+            raise ParameterError("Saved units hold no text. Pass it: senta.load(path, corpus=...)")
+        return self._search
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickle, like a saved file, holds the rows and not the corpus."""
+        return Units, (self._listing.compact(), None, Allowance(), self.notes, self._remarks)
+
+
+def _oddities(corpus: Corpus) -> Iterator[str]:
+    length = len(corpus) / max(len(corpus.sentence_starts) - 1, 1)
+    if len(corpus) > 1000 and length <= 2:
+        yield f"sentences average {length:.1f} tokens; was a list of words given as the source?"
+    elif corpus.repeated_share >= 0.1:
+        yield f"{corpus.repeated_share:.0%} of the text is repeated sentences, see --dedupe"
+    if length > 100:
+        yield f"sentences average {length:,.0f} tokens; if each line is one, see --format tokens"
+
+
+def _as_phrase(given: Phrase | Unit) -> Phrase:
+    if not isinstance(given, Unit):
+        return given
+    at = dict(zip(given.offsets, given.words, strict=True))
+    return [at.get(k, "_") for k in range(given.offsets[-1] + 1)]
+
+
+def _as_objects(table: UnitTable, measure: str) -> Iterator[Unit]:
+    """Each field of `Unit` takes the column of its name, or else its default."""
+    rows = table.rows
+    values: dict[str, Iterable[object]] = {
+        "phrase": table.phrases().tolist(),
+        "words": (tuple(line.split("\t")) for line in table.phrases(None, b"\t", b"").tolist()),
+        "offsets": map(offsets, rows["shape"].tolist()),
+        "association": rows[measure].tolist(),
+    }
+    for column in table.columns:
+        cells = rows[column.name].tolist()
+        values[column.name] = map(offsets, cells) if column.is_set else cells
+    return map(Unit, *(values.get(field.name, repeat(field.default)) for field in fields(Unit)))

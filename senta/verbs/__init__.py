@@ -1,1 +1,0 @@
-"""Verb expressions: language profiles, the two methods, the ranking model and lexicons."""

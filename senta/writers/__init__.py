@@ -1,0 +1,1 @@
+"""Output: tables, the review page and annotated text."""

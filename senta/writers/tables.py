@@ -1,0 +1,200 @@
+"""Units as tables: TSV, CSV, JSON Lines, xlsx, and short ones for a terminal or notebook."""
+
+import codecs
+import html
+import io
+import re
+import tempfile
+import traceback
+from collections.abc import Callable, Iterator
+from itertools import chain, starmap
+from typing import IO, TYPE_CHECKING
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from senta._core.arrays import Integers
+from senta._core.layout import MAX_OFFSET
+from senta._core.phrases import interleave
+from senta.corpus.cells import guarded
+from senta.corpus.strings import Lines, as_lines
+from senta.engine.shapes import offsets
+from senta.errors import ParameterError, printable, require
+from senta.runtime.resources import Resources
+from senta.runtime.runners import in_order
+from senta.sources.outputs import SHEET_NAME
+from senta.table import UnitTable
+
+if TYPE_CHECKING:
+    from xlsxwriter.format import Format
+    from xlsxwriter.worksheet import Worksheet
+
+Values = list[str] | NDArray[np.generic]
+_ROWS_AT_A_TIME = 1 << 14
+_FEWEST_ROWS_AT_A_TIME = 1 << 10
+_BYTES_PER_ROW = 800  # While its line is put together.
+_XLSX_ROWS, _XLSX_CHARACTERS, _XLSX_BYTES_PER_ROW = 1_048_575, 32_767, 100
+# A spreadsheet may also split a TSV line at commas and semicolons, unless the cell is quoted.
+_NEEDS_QUOTES = re.compile(rb'(?m)^.*(?:"|[,;] *[=+\-@]).*$')
+_SPLIT_RISKS = [re.compile(mark + rb" *[=+\-@]") for mark in (b",", b";")]  # Quick to search.
+
+
+def columns(table: UnitTable) -> dict[str, Values]:
+    """Phrases as a list, sets as text, and the rest as arrays."""
+    values: dict[str, Values] = {"phrase": table.phrases().tolist()}
+    for column in table.columns:
+        cells = table.rows[column.name]
+        values[column.name] = _bits_as_text(cells, "{}").tolist() if column.is_set else cells.copy()
+    return values
+
+
+def write_tsv(table: UnitTable, file: IO[bytes], resources: Resources) -> None:
+    def lines(part: UnitTable) -> bytes:
+        phrases = guarded(part.phrases().data)
+        if b'"' in phrases or any(risk.search(phrases) for risk in _SPLIT_RISKS):
+            phrases = _NEEDS_QUOTES.sub(lambda row: b'"%b"' % row[0].replace(b'"', b'""'), phrases)
+        joints = [b"", *[b"\t"] * len(table.names), b"\n"]
+        return interleave([phrases, *_cells(part, "{}")], joints)
+
+    file.write("\t".join(["phrase", *table.names]).encode() + b"\n")
+    _write_rows(table, file, lines, resources)
+
+
+def write_csv(table: UnitTable, file: IO[bytes], resources: Resources) -> None:
+    """With the byte order mark by which Excel knows UTF-8."""
+
+    def lines(part: UnitTable) -> bytes:
+        phrases = guarded(part.phrases().data).replace(b'"', b'""')
+        joints = [b'"', b'",', *[b","] * (len(table.names) - 1), b"\r\n"]
+        return interleave([phrases, *_cells(part, "{}")], joints)
+
+    file.write(codecs.BOM_UTF8 + ",".join(["phrase", *table.names]).encode() + b"\r\n")
+    _write_rows(table, file, lines, resources)
+
+
+def write_jsonl(table: UnitTable, file: IO[bytes], resources: Resources) -> None:
+    escaped = json_escaped(table.words)
+    set_names = ["offsets"] if table.has_offsets else []
+    keys = [b',"%b":' % name.encode() for name in set_names + table.names]
+    joints = [b'{"phrase":"', b'","words":["', b'"]' + keys[0], *keys[1:], b"}\n"]
+
+    def lines(part: UnitTable) -> bytes:
+        texts = [part.phrases(escaped).data, part.phrases(escaped, b'","', b"").data]
+        if table.has_offsets:
+            texts.append(_bits_as_text(part.rows["shape"], "[{}]", ",").data)
+        return interleave([*texts, *_cells(part, "[{}]", ",")], joints)
+
+    _write_rows(table, file, lines, resources)
+
+
+def write_xlsx(table: UnitTable, file: IO[bytes], resources: Resources) -> None:
+    """Cells are typed as text, so they need no guard."""
+    if len(table) > _XLSX_ROWS:
+        raise ParameterError(
+            f"A sheet holds {_XLSX_ROWS:,} rows and there are {len(table):,}. "
+            "Pass top (--top), or write TSV."
+        )
+    xlsxwriter = require("xlsxwriter", "xlsx", "Writing xlsx")
+    resources.store.require(len(table) * _XLSX_BYTES_PER_ROW, "Writing the spreadsheet")
+    packed = io.BytesIO()  # The library cleans up after neither its drafts nor a failed archive.
+    with tempfile.TemporaryDirectory() as drafts:
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": drafts})
+        _fill_sheet(table, book.add_worksheet(SHEET_NAME), book.add_format({"bold": True}))
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            cause: OSError = error.args[0]
+            traceback.clear_frames(cause.__traceback__)  # Closes the archive before its buffer.
+            raise cause from None
+    file.write(packed.getbuffer())
+
+
+def _fill_sheet(table: UnitTable, sheet: "Worksheet", bold: "Format") -> None:
+    sheet.write_row(0, 0, ["phrase", *table.names], bold)
+    sheet.set_column(0, 0, 40)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(table), len(table.names))
+    by_type = {str: sheet.write_string, bool: sheet.write_boolean}
+    parts = (columns(part).values() for part in _in_parts(table))
+    lists = ((np.asarray(values, object).tolist() for values in part) for part in parts)
+    for row, cells in enumerate(chain.from_iterable(starmap(zip, lists)), 1):
+        if len(cells[0].encode("utf-16-le")) > 2 * _XLSX_CHARACTERS:
+            raise ParameterError(
+                f"A cell holds {_XLSX_CHARACTERS:,} characters, and the phrase in row {row:,} is "
+                f"longer ({cells[0][:20]}…). Write TSV."
+            )
+        for column, cell in enumerate(cells):
+            by_type.get(type(cell), sheet.write_number)(row, column, cell)
+
+
+WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl, "xlsx": write_xlsx}
+
+
+def as_text(table: UnitTable) -> str:
+    phrases, *others = _short_columns(table)
+    padded = [[cell.ljust(max(map(len, phrases))) for cell in phrases]]
+    padded += [[cell.rjust(max(map(len, column))) for cell in column] for column in others]
+    return "\n".join("  ".join(row) for row in zip(*padded, strict=True))
+
+
+def as_html(table: UnitTable, caption: str) -> str:
+    rows = [
+        "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row)
+        for i, row in enumerate(zip(*_short_columns(table), strict=True))
+        for tag in ["td" if i else "th"]
+    ]
+    # The classes keep a notebook from typesetting dollar signs in corpus text.
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    return (
+        f'<table class="tex2jax_ignore mathjax_ignore">{body}</table><p>{html.escape(caption)}</p>'
+    )
+
+
+def json_escaped(lines: Lines) -> Lines:
+    """Each line as the inside of a JSON string."""
+    data = lines.data.replace(b"\\", b"\\\\").replace(b'"', b'\\"')
+    return Lines(re.sub(rb"[\x00-\t\v-\x1f]", lambda sign: b"\\u%04x" % sign[0][0], data))
+
+
+def numbers(values: NDArray[np.generic]) -> bytes:
+    """A line for each value, in the shortest form that reads back exactly."""
+    listed = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
+    return listed[1:-1].replace(b",", b"\n") + b"\n" * bool(len(values))
+
+
+def _short_columns(table: UnitTable) -> list[list[str]]:
+    return [
+        [name, *(f"{v:.3g}" if isinstance(v, float) else printable(str(v)) for v in values)]
+        for name, values in columns(table).items()
+    ]
+
+
+def _cells(table: UnitTable, brackets: str, comma: str = " ") -> list[bytes]:
+    return [
+        _bits_as_text(table.rows[column.name], brackets, comma).data
+        if column.is_set
+        else numbers(table.rows[column.name])
+        for column in table.columns
+    ]
+
+
+def _bits_as_text(bits: Integers, brackets: str, comma: str = " ") -> Lines:
+    """Sets of numbers, held as bits. Spaces part them, since Excel reads `0,1` as a decimal."""
+    distinct = np.flatnonzero(np.bincount(bits, minlength=2 << MAX_OFFSET))
+    texts = (brackets.format(comma.join(map(str, offsets(int(b))))) for b in distinct)
+    return Lines(as_lines(texts)).take(np.searchsorted(distinct, bits))
+
+
+def _in_parts(table: UnitTable, size: int = _FEWEST_ROWS_AT_A_TIME) -> Iterator[UnitTable]:
+    return (table.take(slice(first, first + size)) for first in range(0, len(table), size))
+
+
+def _write_rows(
+    table: UnitTable, file: IO[bytes], lines: Callable[[UnitTable], bytes], resources: Resources
+) -> None:
+    threads = resources.threads
+    rows_in_flight = max(resources.store.room // (2 * _BYTES_PER_ROW), _FEWEST_ROWS_AT_A_TIME)
+    resources.store.require(min(len(table), _FEWEST_ROWS_AT_A_TIME) * _BYTES_PER_ROW, "Writing")
+    parts = _in_parts(table, min(_ROWS_AT_A_TIME, rows_in_flight // (threads.workers + 2) + 1))
+    file.writelines(in_order(threads, (threads.submit(lines, part) for part in parts)))
