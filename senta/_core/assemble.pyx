@@ -4,13 +4,10 @@ import numpy as np
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
-from senta._core.types cimport DOCUMENT_START, FIRST_ITEM, LINE_END
-
-cdef enum:  # Item flags, as in layout.py.
-    ENDS_BEFORE_UPPER = 1
-    ENDS_BEFORE_LOWER = 2
-    STARTS_LOWER = 4
-    LONE_STOP = 8
+from senta._core.types cimport (
+    DOCUMENT_START, ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER, FIRST_ITEM, LINE_END, LONE_STOP,
+    STARTS_LOWER,
+)
 
 
 cdef class Assembler:

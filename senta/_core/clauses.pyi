@@ -1,7 +1,8 @@
-from senta._core.arrays import Ids, Indices
-from senta._core.layout import Array
+from senta._core.arrays import Ids, Indices, Records, Totals
 
 def find_links(
-    text: Ids, roles: Array, limit: int, positions: Ids, seconds: bool, later_only: bool
+    text: Ids, roles: Records, limit: int, positions: Ids, with_others: bool, later_only: bool
 ) -> tuple[Ids, Ids]: ...
-def refine(starts: Array, words: Ids, vocabulary: int, min_count: int) -> tuple[Indices, Array]: ...
+def refine(
+    starts: Totals, words: Ids, vocabulary: int, min_count: int
+) -> tuple[Indices, Totals]: ...

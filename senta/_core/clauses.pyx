@@ -21,14 +21,14 @@ def find_links(
     const Role[::1] roles,
     int limit,
     const position_t[::1] positions,
-    bint seconds,
+    bint with_others,
     bint later_only,
 ):
     """Link the partner tokens at `positions`.
 
     Returns the links as rows of (partner position, verb position, whether no verb is nearer),
-    and with `seconds` the verbs' other partners as rows of (link, position). `later_only` keeps
-    those whose word has a higher id than the link's own partner.
+    and, if `with_others`, the verbs' other partners as rows of (link, position). `later_only`
+    keeps those whose word has a higher id than the link's own partner.
     """
     if not 0 < limit <= MAX_OFFSET:
         raise ValueError("bad limit")
@@ -39,10 +39,10 @@ def find_links(
     cdef int v, j, count
     cdef word_t word, own
     link_array = np.empty((positions.shape[0] + MAX_PARTNERS, 3), np.uint32)
-    second_array = np.empty((positions.shape[0] + MAX_PARTNERS * MAX_PARTNERS, 2), np.uint32)
+    other_array = np.empty((positions.shape[0] + MAX_PARTNERS * MAX_PARTNERS, 2), np.uint32)
     cdef uint32_t[:, ::1] links, others
     while True:
-        links, others = link_array, second_array
+        links, others = link_array, other_array
         with nogil:
             while (
                 i < positions.shape[0]
@@ -57,15 +57,15 @@ def find_links(
                     if not holds(partners, count, p):
                         continue
                     links[n, 0], links[n, 1], links[n, 2] = p, verbs[v], v == 0
-                    for j in range(count if seconds else 0):
+                    for j in range(count if with_others else 0):
                         others[m, 0], others[m, 1] = n, partners[j]
                         word = role_at(&clauses, partners[j]).partner
                         m += word > own if later_only else word != own
                     n += 1
         if i == positions.shape[0]:
-            return link_array[:n], second_array[:m]
+            return link_array[:n], other_array[:m]
         link_array = np.resize(link_array, (2 * n + positions.shape[0] - i + MAX_PARTNERS, 3))
-        second_array = np.resize(second_array, (2 * m + others.shape[0], 2))
+        other_array = np.resize(other_array, (2 * m + others.shape[0], 2))
 
 
 def refine(
@@ -76,7 +76,7 @@ def refine(
     Group g is the items starts[g]:starts[g + 1]. Returns the surviving items in their new
     order, which is stable, and the starts of the new groups.
     """
-    cdef Py_ssize_t g, i, size, found, kept = 0, groups = 0, n = words.shape[0]
+    cdef Py_ssize_t g, i, size, part_count, kept = 0, groups = 0, n = words.shape[0]
     if min_count < 1 or starts[starts.shape[0] - 1] != n or n >= TOP_BIT:
         raise ValueError("bad groups or min_count")
     order_array, new_array = np.empty(n + 1, np.intp), np.zeros(n // min_count + 1, np.int64)
@@ -91,10 +91,10 @@ def refine(
             size = starts[g + 1] - starts[g]
             if size < min_count:
                 continue
-            found = group_by_word(&keys[starts[g]], size, min_count, &tally[0], parts)
+            part_count = group_by_word(&keys[starts[g]], size, min_count, &tally[0], parts)
             for i in range(starts[g], starts[g + 1]):  # Rare items land past the new groups.
                 order[kept + keys[i]] = i
-            for i in range(found):
+            for i in range(part_count):
                 kept += parts[i].size
                 groups += 1
                 new_starts[groups] = kept

@@ -1,7 +1,9 @@
 from collections.abc import Callable
 
-from senta._core.arrays import Ids
-from senta._core.layout import Array
+import numpy as np
+from numpy.typing import NDArray
+
+from senta._core.arrays import Ids, Records, Shapes, Totals
 
 class TooDeep(Exception): ...
 
@@ -14,14 +16,14 @@ def count_grams(
     word_counts: Ids,
     document_starts: Ids,
     pages: Ids,
-    steps: Array,
-    numbers: Array,
+    steps: Shapes,
+    numbers: NDArray[np.uint16],
     first: int,
     stop: int,
-    seconds: int,
+    second_offsets: int,
     min_count: int,
     batch: int,
-    sink: Callable[[Array, Array], None],
+    sink: Callable[[Records, Totals], None],
     depth: int = ...,
 ) -> None: ...
 def positions_of(

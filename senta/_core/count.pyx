@@ -71,7 +71,7 @@ def count_grams(
     const uint16_t[::1] numbers,
     word_t first,
     word_t stop,
-    uint16_t seconds,
+    uint16_t second_offsets,
     count_t min_count,
     Py_ssize_t batch,
     sink,
@@ -82,7 +82,7 @@ def count_grams(
     text: as text.pyx makes it, followed by MAX_OFFSET zeros.
     steps[shape]: the offsets, as bits, by which that shape is extended.
     numbers[shape]: its number from 1, or 0 for a shape that is only passed through.
-    seconds: the offsets that the second word may have, so that tasks can share a first word.
+    second_offsets: where the second word may stand, as bits, so that tasks can share a first word.
     sink(records, starts): gets about `batch` records (grams.pxd), those of shape number i at
         starts[i]:starts[i + 1].
     depth: raise TooDeep before the stack holds this many times the most frequent word's
@@ -101,7 +101,7 @@ def count_grams(
     search.text, search.steps, search.numbers = &text[0], &steps[0], &numbers[0]
     search.document_starts, search.pages = document_starts, pages
     search.slice_scale = (<uint64_t>SLICES << 32) // (text.shape[0] - MAX_OFFSET)
-    search.seconds, search.sink = seconds, sink
+    search.second_offsets, search.sink = second_offsets, sink
     cdef int64_t allowed = min(depth, MAX_WORDS) * counts.max()
     search.stack_limit = <Occurrence*>&search.occurrence_stack[0] + allowed
     with nogil:
@@ -168,7 +168,7 @@ cdef class _Search:
     cdef const position_t[::1] document_starts
     cdef const uint32_t[::1] pages
     cdef uint64_t slice_scale
-    cdef uint16_t seconds
+    cdef uint16_t second_offsets
     cdef count_t min_count
     cdef uint32_t region
     cdef object sink
@@ -193,7 +193,7 @@ cdef class _Search:
 
     cdef int start(self, const position_t* positions, Py_ssize_t n) except -1 nogil:
         """Search from the n occurrences of one word."""
-        cdef Occurrence* found = <Occurrence*>&self.occurrence_stack[0]
+        cdef Occurrence* occurrences = <Occurrence*>&self.occurrence_stack[0]
         cdef const word_t* window
         cdef word_t marks[MAX_WORDS]
         cdef word_t nothing[MAX_WORDS]
@@ -215,15 +215,16 @@ cdef class _Search:
                 document += 1
             self.windows[i] = (<const Window*>window)[0]
             self.windows[i].words[0] = positions[i]
-            found[i].window = <uint32_t>i
-            found[i].document = document
+            occurrences[i].window = <uint32_t>i
+            occurrences[i].document = document
             # The members that come before the next sentence.
-            found[i].live = members & (breaks - 1) & ~breaks & (SHAPES - 2)
-            found[i].slice = <uint8_t>(positions[i] * self.slice_scale >> 32)
-        return self.extend(1, found, n, SHAPES - 1, found + n, <Group*>&self.group_stack[0])
+            occurrences[i].live = members & (breaks - 1) & ~breaks & (SHAPES - 2)
+            occurrences[i].slice = <uint8_t>(positions[i] * self.slice_scale >> 32)
+        cdef Group* groups = <Group*>&self.group_stack[0]
+        return self.extend(1, occurrences, n, SHAPES - 1, occurrences + n, groups)
 
     cdef int extend(
-        self, shape_t shape, Occurrence* found, Py_ssize_t n, uint32_t useful,
+        self, shape_t shape, Occurrence* occurrences, Py_ssize_t n, uint32_t useful,
         Occurrence* free, Group* groups,
     ) except -1 nogil:
         """Emit the frequent extensions of one n-gram. `free` and `groups` are the stack tops."""
@@ -242,13 +243,13 @@ cdef class _Search:
             m = 0
             for i in range(n):
                 picked[m] = <uint32_t>i
-                m += (found[i].live >> k) & 1
+                m += (occurrences[i].live >> k) & 1
             group_count = 0
             if m >= self.min_count:
                 for i in range(m):
                     if m > FETCHED and i + LEAD < m:
-                        prefetch(windows[found[picked[i + LEAD]].window].words + k)
-                    keys[i] = windows[found[picked[i]].window].words[k]
+                        prefetch(windows[occurrences[picked[i + LEAD]].window].words + k)
+                    keys[i] = windows[occurrences[picked[i]].window].words[k]
                 group_count = group_by_word(keys, m, self.min_count, &self.tally[0], groups)
             if group_count == 0:
                 useful ^= bit
@@ -256,9 +257,9 @@ cdef class _Search:
             if free + m > self.stack_limit:
                 _too_deep()
             for i in range(m):  # Rare occurrences all land on the spare place, m.
-                free[keys[i]] = found[picked[i]]
-                found[picked[i]].live &= ~(<uint32_t>(keys[i] == m) << k)
-            if shape == 1 and not self.seconds & bit:
+                free[keys[i]] = occurrences[picked[i]]
+                occurrences[picked[i]].live &= ~(<uint32_t>(keys[i] == m) << k)
+            if shape == 1 and not self.second_offsets & bit:
                 continue
             longer = shape | bit
             child = ahead = free
@@ -278,20 +279,20 @@ cdef class _Search:
         return 0
 
     cdef inline int visit(
-        self, shape_t shape, Occurrence* found, Py_ssize_t n, uint32_t useful,
+        self, shape_t shape, Occurrence* occurrences, Py_ssize_t n, uint32_t useful,
         Occurrence* free, Group* groups,
     ) except -1 nogil:
         """Emit one frequent n-gram, and go on from it if that can lead anywhere."""
-        cdef uint32_t once = found[0].live, twice = 0, always = found[0].live
+        cdef uint32_t once = occurrences[0].live, twice = 0, always = occurrences[0].live
         cdef uint32_t documents = 1, spread = 1
         cdef Py_ssize_t i
         for i in range(1, n):
-            documents += found[i].document != found[i - 1].document
-            spread += found[i].slice != found[i - 1].slice
-            twice |= once & found[i].live
-            once |= found[i].live
-            always &= found[i].live
-        cdef Gram gram = Gram(self.words(found, 0)[0], <count_t>n, documents, spread)
+            documents += occurrences[i].document != occurrences[i - 1].document
+            spread += occurrences[i].slice != occurrences[i - 1].slice
+            twice |= once & occurrences[i].live
+            once |= occurrences[i].live
+            always &= occurrences[i].live
+        cdef Gram gram = Gram(self.words(occurrences, 0)[0], <count_t>n, documents, spread)
         self.emit(shape, gram)
         useful &= always if n == self.min_count else twice if self.min_count > 1 else once
         if not useful & self.steps[shape]:
@@ -300,13 +301,13 @@ cdef class _Search:
             # No occurrence can be spared, so an extension is frequent only where all agree.
             # Repeated text and min_count=1 spend nearly all their time here.
             for i in range(1, n):
-                useful &= _agreement(self.words(found, 0), self.words(found, i))
+                useful &= _agreement(self.words(occurrences, 0), self.words(occurrences, i))
             return self.emit_all(shape, gram, useful)
         if n <= FEW and self.min_count > 1:
-            useful &= self.compare_all(found, n)
-        return self.extend(shape, found, n, useful, free, groups)
+            useful &= self.compare_all(occurrences, n)
+        return self.extend(shape, occurrences, n, useful, free, groups)
 
-    cdef inline uint32_t compare_all(self, Occurrence* found, Py_ssize_t n) noexcept nogil:
+    cdef inline uint32_t compare_all(self, Occurrence* occurrences, Py_ssize_t n) noexcept nogil:
         """Leave live only what an occurrence shares with another, and return all that is.
 
         For a few occurrences this costs less than the passes that would find nothing.
@@ -317,17 +318,19 @@ cdef class _Search:
         for i in range(n):
             shared[i] = 0
             for j in range(i):
-                same = _agreement(self.words(found, i), self.words(found, j))
-                same &= found[i].live & found[j].live
+                same = _agreement(self.words(occurrences, i), self.words(occurrences, j))
+                same &= occurrences[i].live & occurrences[j].live
                 shared[i] |= same
                 shared[j] |= same
         for i in range(n):
-            found[i].live = shared[i]
+            occurrences[i].live = shared[i]
             anywhere |= shared[i]
         return anywhere
 
-    cdef inline const word_t* words(self, const Occurrence* found, Py_ssize_t i) noexcept nogil:
-        return self.windows[found[i].window].words
+    cdef inline const word_t* words(
+        self, const Occurrence* occurrences, Py_ssize_t i
+    ) noexcept nogil:
+        return self.windows[occurrences[i].window].words
 
     cdef int emit_all(self, shape_t shape, Gram gram, uint32_t offsets) except -1 nogil:
         cdef uint32_t todo = offsets & self.steps[shape]

@@ -7,11 +7,12 @@ import numpy as np
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uintptr_t
 
-from senta._core.grams cimport Gram, Record, unpack
+from senta._core.grams cimport Contender, Gram, Record, unpack
 from senta._core.measures cimport ME, Measure, association, mutual_expectation
 from senta._core.table cimport Bucket, Place, Table, find, home, insert
 from senta._core.types cimport (
-    MAX_WORDS, TOP_BIT, count_t, expanded, offsets_of, position_t, prefetch, shape_t, word_t,
+    ANCHOR, MAX_WORDS, STOP, TOP_BIT, count_t, expanded, offsets_of, position_t, prefetch, shape_t,
+    word_t,
 )
 
 from senta._core.layout import CONTENDER
@@ -19,18 +20,6 @@ from senta._core.pages import zero_pages
 
 cdef enum:
     BLOCK = 64  # N-grams whose words, and then whose buckets, are prefetched together.
-
-cdef enum:  # Word flags, as in layout.py.
-    STOP = 1
-    ANCHOR = 2
-
-# An n-gram that passes the filter and lost to no sub-gram.
-cdef packed struct Contender:
-    double sub_counts
-    uint32_t slot
-    position_t position
-    count_t documents
-    uint8_t spread
 
 cdef struct Scoring:
     const word_t* text
@@ -227,7 +216,7 @@ def survivors(
         for i in range(kept):
             counts[i] = buckets[elected[i].slot >> 2].counts[elected[i].slot & 3]
             scores[i] = buckets[elected[i].slot >> 2].scores[elected[i].slot & 3]
-    return [array[:kept] for array in arrays]
+    return tuple([array[:kept] for array in arrays])
 
 
 def associate(

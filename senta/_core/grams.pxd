@@ -27,6 +27,14 @@ cdef struct Record:
     uint8_t count
     uint8_t documents
 
+# An n-gram that passes the filter and lost to no sub-gram.
+cdef packed struct Contender:
+    double sub_counts
+    uint32_t slot
+    position_t position
+    count_t documents
+    uint8_t spread
+
 
 cdef inline uint32_t region_of(word_t word) noexcept nogil:
     """Of a first word: 16 regions to each doubling of its rank, read off its floating form."""

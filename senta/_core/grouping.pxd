@@ -19,21 +19,22 @@ cdef inline Py_ssize_t group_by_word(
     is rare. `groups` needs room for n / min_count + 1. `tally` is indexed by word, so no two
     words can merge, and it is all zeros before and after. No loop branches on the data.
     """
-    cdef Py_ssize_t i, found = 0, smallest = 0
+    cdef Py_ssize_t i, group_count = 0, smallest = 0
     cdef Group group
     cdef uint32_t word, seen, kept, start = 0
     for i in range(n):
         word = keys[i]
         seen = tally[word] + 1
         tally[word] = seen
-        groups[found].word = word
-        found += seen == min_count
-    for i in range(found):  # The smallest groups go first, so callers' branches on size predict.
+        groups[group_count].word = word
+        group_count += seen == min_count
+    # The smallest groups go first, so callers' branches on size predict.
+    for i in range(group_count):
         group = Group(groups[i].word, tally[groups[i].word])
         groups[i] = groups[smallest]
         groups[smallest] = group
         smallest += group.size == min_count
-    for i in range(found):
+    for i in range(group_count):
         tally[groups[i].word] = TOP_BIT | start
         start += groups[i].size
     for i in range(n):
@@ -42,6 +43,6 @@ cdef inline Py_ssize_t group_by_word(
         kept = <uint32_t>0 - (seen >> 31)
         tally[word] = (seen + 1) & kept
         keys[i] = ((seen ^ TOP_BIT) & kept) | (<uint32_t>n & ~kept)
-    for i in range(found):
+    for i in range(group_count):
         tally[groups[i].word] = 0
-    return found
+    return group_count

@@ -30,20 +30,22 @@ cdef inline bint continues(const Clauses* clauses, Py_ssize_t p, int step) noexc
     return not role_at(clauses, p + step).ends_clause
 
 
-cdef inline int verbs_of(const Clauses* clauses, Py_ssize_t p, Py_ssize_t* found) noexcept nogil:
-    return _nearest(clauses, p, found, True)
+cdef inline int verbs_of(const Clauses* clauses, Py_ssize_t p, Py_ssize_t* linked) noexcept nogil:
+    return _nearest(clauses, p, linked, True)
 
 
-cdef inline int partners_of(const Clauses* clauses, Py_ssize_t p, Py_ssize_t* found) noexcept nogil:
+cdef inline int partners_of(
+    const Clauses* clauses, Py_ssize_t p, Py_ssize_t* linked
+) noexcept nogil:
     """The positions linked to the verb at p. A link joins two tokens that are each other's
     nearest of their word, so no token serves twice in the count of one pair."""
     cdef Py_ssize_t verbs[MAX_PARTNERS]
-    cdef int i, n = 0, near = _nearest(clauses, p, found, False)
+    cdef int i, n = 0, near = _nearest(clauses, p, linked, False)
     if not near or not _is_repeated(clauses, p):
         return near
     for i in range(near):
-        found[n] = found[i]
-        n += holds(verbs, verbs_of(clauses, found[i], verbs), p)
+        linked[n] = linked[i]
+        n += holds(verbs, verbs_of(clauses, linked[i], verbs), p)
     return n
 
 
@@ -69,7 +71,7 @@ cdef inline bint holds(const Py_ssize_t* positions, int n, Py_ssize_t p) noexcep
 
 
 cdef inline int _nearest(
-    const Clauses* clauses, Py_ssize_t p, Py_ssize_t* found, bint verbs
+    const Clauses* clauses, Py_ssize_t p, Py_ssize_t* linked, bint verbs
 ) noexcept nogil:
     """The nearest token of each verb, or partner, in p's clause. The left one wins a tie."""
     cdef word_t seen[MAX_PARTNERS]
@@ -90,7 +92,7 @@ cdef inline int _nearest(
             else:
                 word = role_at(clauses, p + step * distance).partner
             if word:
-                seen[n], found[n] = word, p + step * distance
+                seen[n], linked[n] = word, p + step * distance
                 i = 0
                 while seen[i] != word:
                     i += 1

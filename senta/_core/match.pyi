@@ -1,16 +1,15 @@
 from collections.abc import Callable, Iterable
 from typing import final
 
-from senta._core.arrays import Ids
-from senta._core.layout import Array
+from senta._core.arrays import Ids, Records, Shapes
 
 @final
 class Matcher:
-    def __init__(self, words: Ids, shapes: Array, vocabulary: int) -> None: ...
-    def find(self, text: Ids, sentence_starts: Ids, overlap: bool) -> Array: ...
+    def __init__(self, words: Ids, shapes: Shapes, vocabulary: int) -> None: ...
+    def find(self, text: Ids, sentence_starts: Ids, overlap: bool) -> Records: ...
     def find_pooled(
-        self, text: Ids, sentence_starts: Ids, overlap: bool, roles: Array, limit: int
-    ) -> Array: ...
+        self, text: Ids, sentence_starts: Ids, overlap: bool, roles: Records, limit: int
+    ) -> Records: ...
 
 @final
 class Joiner:

@@ -19,20 +19,10 @@ from senta._core.types cimport (
 )
 from senta._core.vocabulary cimport Vocabulary, resized
 
-from senta._core.layout import MATCH
+from senta._core.layout import MATCH, NODE
 
 cdef enum:
     STEPS = (1 << MAX_WORDS) - 1
-
-cdef struct Node:
-    uint64_t key  # Of the edge that leads here; 0 in a free slot. A node's number is its slot.
-    uint32_t unit  # The unit that ends here, plus one.
-    uint32_t steps  # Bit k of STEPS: some edge leads k tokens on. The rest: each edge's _hint.
-
-cdef struct Match:
-    uint32_t unit
-    position_t start
-    uint32_t members  # Bit k: the token at start + k.
 
 
 @cython.final
@@ -130,7 +120,7 @@ cdef class Matcher:
         cdef int64_t edges = np.bitwise_count(shapes).sum(dtype=np.int64) - shapes.shape[0]
         if 3 * edges + vocabulary >= 1 << 28:
             raise OverflowError("too many units to match at once")
-        self.nodes = np.zeros(3 * edges + 2, [("key", "u8"), ("unit", "u4"), ("steps", "u4")])
+        self.nodes = np.zeros(3 * edges + 2, NODE)
         self.first_steps = np.zeros(vocabulary, np.uint32)
         cdef int offsets[MAX_WORDS]
         cdef Py_ssize_t i, at
@@ -235,16 +225,16 @@ cdef class Matcher:
         self, const word_t* text, Py_ssize_t p, Py_ssize_t stop, Py_ssize_t node, uint32_t steps
     ) noexcept nogil:
         """The steps from p that the hints do not rule out. Their nodes are prefetched."""
-        cdef uint32_t todo = steps & ((1 << min(stop - p, MAX_WORDS)) - 1), found = 0
+        cdef uint32_t todo = steps & ((1 << min(stop - p, MAX_WORDS)) - 1), possible = 0
         cdef int step
         cdef word_t word
         while todo:
             step = lowest_bit(todo)
             todo &= todo - 1
             word = text[p + step]
-            found |= <uint32_t>((steps & _hint(step, word) != 0) & (word != 0)) << step
+            possible |= <uint32_t>((steps & _hint(step, word) != 0) & (word != 0)) << step
             prefetch(&self.nodes[self.home(_edge(node, step, word))])
-        return found
+        return possible
 
     cdef int follow(
         self, const word_t* text, Py_ssize_t start, Py_ssize_t p, Py_ssize_t stop,

@@ -1,4 +1,4 @@
-# The association measures. docs/method.md has the formulas; MEASURES in layout.py the names.
+# The association measures. docs/method.md has the formulas; MEASURES in layout.pyx the names.
 
 from libc.math cimport log, log2
 

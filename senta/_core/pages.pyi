@@ -1,7 +1,8 @@
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from senta._core.layout import Array
+_Scalar = TypeVar("_Scalar", bound=np.generic)
 
-def zero_pages(length: int, dtype: np.dtype[Any]) -> Array: ...
+def zero_pages(length: int, dtype: np.dtype[_Scalar]) -> NDArray[_Scalar]: ...

@@ -1,11 +1,15 @@
-from senta._core.arrays import Flags, Floats, Ids, Indices
-from senta._core.layout import Array
+from senta._core.arrays import Flags, Floats, Ids, Indices, Shapes, Totals
 
 def spell(
-    lines: bytes, starts: Array, words: Ids, shapes: Array, space: bytes = b" ", gap: bytes = b"_ "
+    lines: bytes,
+    starts: Totals,
+    words: Ids,
+    shapes: Shapes,
+    space: bytes = b" ",
+    gap: bytes = b"_ ",
 ) -> bytes: ...
-def take_lines(lines: bytes, starts: Array, ids: Ids, ends: Flags | None = None) -> bytes: ...
+def take_lines(lines: bytes, starts: Totals, ids: Ids, ends: Flags | None = None) -> bytes: ...
 def interleave(columns: list[bytes], joints: list[bytes]) -> bytes: ...
 def order_ties(
-    keys: Floats, counts: Ids, words: Ids, shapes: Array, lines: bytes, starts: Array
+    keys: Floats, counts: Ids, words: Ids, shapes: Shapes, lines: bytes, starts: Totals
 ) -> Indices: ...

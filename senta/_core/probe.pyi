@@ -1,5 +1,7 @@
-from senta._core.arrays import Ids
-from senta._core.layout import Array
+import numpy as np
+from numpy.typing import NDArray
 
-def matching(text: Ids, positions: Ids, words: Ids, offsets: Array) -> Ids: ...
+from senta._core.arrays import Ids
+
+def matching(text: Ids, positions: Ids, words: Ids, offsets: NDArray[np.intc]) -> Ids: ...
 def tally_around(text: Ids, positions: Ids, words: int) -> Ids: ...

@@ -15,7 +15,7 @@ def matching(
 ):
     """The positions that have each word at its offset, all in one sentence. Offsets rise."""
     result = np.empty(positions.shape[0], np.uint32)
-    cdef position_t[::1] found = result
+    cdef position_t[::1] matched = result
     cdef Py_ssize_t i, j, p, n = 0, last = offsets.shape[0] - 1
     cdef uint32_t differs
     with nogil:
@@ -28,7 +28,7 @@ def matching(
                 differs |= (text[p + offsets[j]] & ~TOP_BIT) ^ words[j]
             for j in range(offsets[0] + 1, offsets[last] + 1):
                 differs |= text[p + j] & TOP_BIT
-            found[n] = <position_t>p
+            matched[n] = <position_t>p
             n += not differs
     return result[:n]
 

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
-from senta._core.arrays import Ids
-from senta._core.layout import Array
+from senta._core.arrays import Ids, Records
 
-def empty_tables(pieces: list[Array], tag_bits: int = 32) -> Iterator[tuple[Array, Ids, int]]: ...
+def empty_tables(
+    pieces: list[Records], tag_bits: int = 32
+) -> Iterator[tuple[Records, Ids, int]]: ...

@@ -1,4 +1,4 @@
-# The integer types and records that kernels share. layout.py has the matching numpy dtypes.
+# The integer types and constants that kernels share. layout.pyx exports those that Python needs.
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
@@ -16,6 +16,16 @@ cdef enum:  # Ids that mark structure in a stream of scanned items.
     LINE_END = 0
     DOCUMENT_START = 1
     FIRST_ITEM = 2
+
+cdef enum:  # Item flags for the assembler: when a sentence ends after it, and what it is like.
+    ENDS_BEFORE_UPPER = 1
+    ENDS_BEFORE_LOWER = 2
+    STARTS_LOWER = 4
+    LONE_STOP = 8
+
+cdef enum:  # Word flags for the n-gram filter.
+    STOP = 1  # Neither end may be one.
+    ANCHOR = 2  # Some word must be one.
 
 
 cdef extern from * nogil:

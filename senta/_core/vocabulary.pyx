@@ -238,14 +238,14 @@ def field(bytes lines, int index):
 def has_alphanumeric(str lines):
     """Whether each line holds a letter or digit, as `str.isalnum` sees them."""
     result = np.zeros(lines.count("\n") + 1, np.uint8)
-    cdef uint8_t[::1] found = result
+    cdef uint8_t[::1] has_one = result
     cdef Py_ssize_t line = 0
     cdef Py_UCS4 character
     for character in lines:
         if character == "\n":
             line += 1
-        elif not found[line]:
-            found[line] = Py_UNICODE_ISALNUM(character)
+        elif not has_one[line]:
+            has_one[line] = Py_UNICODE_ISALNUM(character)
     return result[:line].view(bool)
 
 

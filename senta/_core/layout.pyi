@@ -1,0 +1,30 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+MAX_OFFSET: int
+WORD_BITS: np.uint32
+
+LINE_END: int
+DOCUMENT_START: int
+FIRST_ITEM: int
+
+ENDS_BEFORE_UPPER: int
+ENDS_BEFORE_LOWER: int
+STARTS_LOWER: int
+LONE_STOP: int
+
+STOP: int
+ANCHOR: int
+
+MEASURES: tuple[str, ...]
+
+BUCKET: np.dtype[np.void]
+CONTENDER: np.dtype[np.void]
+MATCH: np.dtype[np.void]
+NODE: np.dtype[np.void]
+RECORD: np.dtype[np.void]
+ROLE: np.dtype[np.void]
