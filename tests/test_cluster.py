@@ -10,9 +10,9 @@ from support import conllu, optional, written, zipf_corpus
 
 import senta
 from senta.cli import main
-from senta.sources import files, tag
 from senta.runtime import progress
-from senta.runtime.resources import resources
+from senta.runtime.resources import Allowance
+from senta.sources import files, tag
 
 
 @pytest.fixture
@@ -106,10 +106,10 @@ def test_workers_with_another_senta_are_refused(client, text, monkeypatch):
 
 
 def test_the_version_is_checked_after_the_start_too(client, monkeypatch):
-    with resources(client=client) as using:
+    with Allowance(client=client).open() as resources:
         monkeypatch.setattr(senta, "__version__", "99")
         with pytest.raises(senta.ResourceError, match="the client has senta 99"):
-            using.runner.result(using.runner.submit(abs, -1))
+            resources.runner.result(resources.runner.submit(abs, -1))
 
 
 def test_a_shared_value_reaches_every_worker_without_a_broadcast(client, monkeypatch):
@@ -121,8 +121,8 @@ def test_a_shared_value_reaches_every_worker_without_a_broadcast(client, monkeyp
 
     monkeypatch.setattr(client, "scatter", watched)
     client.amm.stop()  # It would drop the copies that no task is waiting for.
-    with resources(client=client) as using:
-        shared = using.runner.share(b"corpus")
+    with Allowance(client=client).open() as resources:
+        shared = resources.runner.share(b"corpus")
         holders = client.who_has([shared])[shared.key]
     client.amm.start()
     assert broadcasts == [False]

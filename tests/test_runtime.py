@@ -13,10 +13,11 @@ import pytest
 from support import counts, optional, tagged, written, zipf_corpus
 
 import senta
+from senta._core import layout
 from senta.engine import tasks
-from senta.sources import files
 from senta.runtime import limits, memory
 from senta.runtime.runners import Threads
+from senta.sources import files
 
 
 @pytest.fixture
@@ -194,14 +195,20 @@ def test_verb_expressions_stay_within_the_budget_or_refuse(monkeypatch, options)
 
 @pytest.mark.parametrize(
     ("text", "size"),
-    [("4GB", 4e9), ("1.5 gib", 1.5 * 2**30), ("800M", 8e8), (123, 123), (4e9, 4e9)],
+    [("4GB", 4e9), ("1.5 gib", 1.5 * 2**30), ("800M", 8e8), ("100b", 100), (123, 123), (4e9, 4e9)],
 )
 def test_sizes(text, size):
     assert memory.parse_size(text) == size
 
 
+@pytest.mark.parametrize("size", ["", "GB", "4 gallons", "1,5GB", "-1GB", "nan", "inf", 0, True])
+def test_what_is_no_size_is_refused(size):
+    with pytest.raises(senta.ParameterError, match="positive size such as 4GB"):
+        memory.parse_size(size)
+
+
 @pytest.mark.parametrize(
-    "layout",
+    "settings",
     [
         {"proc/self/cgroup": "0::/job/step\n", "sys/fs/cgroup/job/memory.max": "5000\n",
          "sys/fs/cgroup/job/step/memory.max": "max\n", "sys/fs/cgroup/cpu.max": "50000 100000\n"},
@@ -225,13 +232,22 @@ def test_sizes(text, size):
          "sys/fs/cgroup/cpu/cpu.cfs_period_us": "500000\n"},
     ],
 )  # fmt: skip
-def test_container_limits_set_the_defaults(file, tmp_path, monkeypatch, layout):
-    for name, content in layout.items():
+def test_container_limits_set_the_defaults(file, tmp_path, monkeypatch, settings):
+    for name, content in settings.items():
         file(name, content)
     monkeypatch.setattr(limits, "_ROOT", tmp_path)
     monkeypatch.setattr(limits, "resident_memory", lambda: 1000)
     assert (limits.usable_memory(), limits.usable_cpus()) == (5000, 1)
     assert memory.Store().budget < 5000
+
+
+@pytest.mark.parametrize(
+    ("struct", "size"),
+    [("RECORD", 8), ("CONTENDER", 21), ("BUCKET", 64), ("MATCH", 12), ("NODE", 16), ("ROLE", 12)],
+)
+def test_the_kernels_structs_have_no_padding(struct, size):
+    dtype = getattr(layout, struct)
+    assert dtype.itemsize == sum(dtype[name].itemsize for name in dtype.names) == size
 
 
 def test_threads_pass_results_and_errors_on_and_drop_what_was_read():

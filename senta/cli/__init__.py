@@ -59,9 +59,7 @@ def _describe(error: Exception) -> str:
 class _Messages(logging.Handler):
     """Progress rewrites one line of a terminal; notes get lines of their own."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._width = 0
+    _width = 0  # Of the progress line that is showing.
 
     def emit(self, record: logging.LogRecord) -> None:
         self.clear()

@@ -20,9 +20,9 @@ _WORKER_SECONDS = 30
 
 
 class Cluster:
-    def __init__(self, client: Any) -> None:
+    def __init__(self, client: Any) -> None:  # The methods of Dask's Client have no types.
         self._client, self._ranks = client, count(0, -1)
-        self._alive: weakref.WeakSet[Any] = weakref.WeakSet()
+        self._alive: weakref.WeakSet[Future[Any]] = weakref.WeakSet()
         self._muster()
 
     def _muster(self) -> list[str]:
@@ -62,7 +62,7 @@ class Cluster:
                     "with `dask worker`."
                 )
 
-    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+    def submit(self, function: Callable[..., T], *arguments: object) -> Future[T]:
         key = f"{function.__name__}-{os.urandom(16).hex()}"
         rank = next(self._ranks)  # Earlier tasks first, as on threads.
         if self._client.status != "running":
@@ -73,7 +73,7 @@ class Cluster:
         self._alive.add(future)
         return future
 
-    def share(self, value: Any) -> Any:
+    def share(self, value: T) -> Future[T]:
         """To one worker, since a corpus is too large for the task graph. The rest fetch it.
 
         Dask places a task where its arguments are, so each worker first gets one that takes the
@@ -81,7 +81,7 @@ class Cluster:
         """
         addresses = self._muster()
         try:
-            shared = self._client.scatter([value], hash=False)[0]
+            shared: Future[T] = self._client.scatter([value], hash=False)[0]
         except (OSError, RuntimeError, CancelledError) as error:
             raise _lost(error) from None
         fetches = [
@@ -109,15 +109,15 @@ class Cluster:
                 self._client.cancel(unfinished)
 
 
-def _run(version: str, function: Callable[..., T], *arguments: Any) -> T:
+def _run(version: str, function: Callable[..., T], *arguments: object) -> T:
     """Every task checks the version, since a worker may join at any time."""
     _check_version("A Dask worker", senta.__version__, version)
     return function(*arguments)
 
 
-def _check_version(worker: str, found: str | None, wanted: str) -> None:
-    if found != wanted:
-        has = "cannot import senta" if found is None else f"has senta {found}"
+def _check_version(worker: str, installed: str | None, wanted: str) -> None:
+    if installed != wanted:
+        has = "cannot import senta" if installed is None else f"has senta {installed}"
         raise ResourceError(
             f"{worker} {has}, but the client has senta {wanted}. Install the same version on "
             "every machine, and restart the workers."
@@ -132,7 +132,7 @@ def _lost(cause: object) -> ResourceError:
 
 
 @contextmanager
-def connect(client: Any) -> Iterator[Cluster]:
+def connect(client: object) -> Iterator[Cluster]:
     """`client` is a Client, which stays open, or a scheduler's address."""
     with ExitStack() as stack:
         if isinstance(client, str):

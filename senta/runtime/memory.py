@@ -3,20 +3,18 @@
 import errno
 import mmap
 import os
-import re
 import tempfile
 import threading
 import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from senta._core.layout import Array
+from senta._core.arrays import Records
 from senta._core.pages import zero_pages
 from senta.errors import ParameterError, ResourceError
 from senta.runtime.limits import resident_memory, usable_memory
@@ -30,11 +28,14 @@ _USUAL_FIXED, _USUAL_PER_TOKEN = 300_000_000, 16  # Bytes that suffice at the de
 
 def parse_size(size: int | str) -> int:
     """Bytes in `4GB`, `1.5 GiB`, `800M` or a number."""
-    found = re.fullmatch(r"(\d+(?:\.\d*)?) ?(?:([kmgt])(i?))?b?", str(size).strip().lower())
-    if not found or not float(found[1]):
-        raise ParameterError(f"memory must be a positive size such as 4GB or 800MB, not {size!r}")
-    power = " kmgt".index(found[2] or " ")
-    return int(float(found[1]) * (1024 if found[3] else 1000) ** power)
+    import bitmath  # Only a run with its own budget pays for the import.
+
+    text = str(size).strip().lower().removesuffix("b")  # A lone b would mean bits.
+    with suppress(ValueError, OverflowError):
+        amount = int(bitmath.parse_string(text, system=bitmath.SI, strict=False).bytes)
+        if amount > 0:
+            return amount
+    raise ParameterError(f"memory must be a positive size such as 4GB or 800MB, not {size!r}")
 
 
 class _SpillFile:
@@ -53,13 +54,13 @@ class Spilled:
 
     spill: _SpillFile
     offset: int
-    dtype: np.dtype[Any]
+    dtype: np.dtype[np.void]
     length: int
 
     def __len__(self) -> int:
         return self.length
 
-    def __getitem__(self, rows: slice) -> Array:
+    def __getitem__(self, rows: slice) -> Records:
         first, stop, _ = rows.indices(self.length)
         array = zero_pages(max(stop - first, 0), self.dtype)
         rest = array.view(np.uint8).data
@@ -70,10 +71,10 @@ class Spilled:
         return array
 
 
-Stored = Array | Spilled
+Stored = Records | Spilled
 
 
-def mapped(array: Stored) -> Array:
+def mapped(array: Stored) -> Records:
     """The whole array, for scattered reads. A mapping holds a descriptor, so keep only a few."""
     if not isinstance(array, Spilled):
         return array
@@ -103,7 +104,7 @@ class Store:
         self.measure()
         self._at_start = self._base
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[type["Store"], tuple[int]]:
         """A Dask worker gets no limit here, since it spills by its own."""
         return Store, (1 << 62,)
 
@@ -163,7 +164,7 @@ class Store:
     def _may_start(self, size: int) -> bool:
         return not self._reserved or self._held + self._reserved + size <= self.room
 
-    def keep(self, array: Array) -> Stored:
+    def keep(self, array: Records) -> Stored:
         """Hold a one-dimensional array: in memory up to a third of the room, then on disk."""
         if self._closed:
             raise CancelledError  # Ends a long kernel at its next batch after Ctrl-C.
@@ -192,7 +193,7 @@ class Store:
             self._held -= size
             self._changed.notify_all()
 
-    def _write(self, array: Array) -> Spilled:
+    def _write(self, array: Records) -> Spilled:
         with self._changed:
             full = max(_SPILL_FILE_BYTES, _SPILL_FILE_SHARE * self.spilled)
             if self._spill is None or self._spill.size > full:

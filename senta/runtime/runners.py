@@ -17,19 +17,22 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 
 class Runner(Protocol):
     workers: int
     tasks: int  # How many pieces to cut a job into, to balance the load.
 
-    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+    def submit(self, function: Callable[..., T], *arguments: object) -> Future[T]:
         """Futures among the arguments, also inside lists, reach the function as their results."""
 
-    def share(self, value: Any) -> Any:
+    def share(self, value: T) -> T | Future[T]:
         """Prepare a large argument that many tasks take."""
+        return value
 
-    def result(self, future: Future[T]) -> T: ...
+    def result(self, future: Future[T]) -> T:
+        return future.result()
 
     def close(self) -> None:
         """Drop queued work without waiting for what is running."""
@@ -46,15 +49,7 @@ def resilient(work: Callable[[], T]) -> T:
     return work()
 
 
-class _Local:
-    def share(self, value: Any) -> Any:
-        return value
-
-    def result(self, future: Future[T]) -> T:
-        return future.result()
-
-
-class Threads(_Local):
+class Threads(Runner):
     """Of the tasks whose inputs are ready, the one submitted first runs first."""
 
     def __init__(self, workers: int) -> None:
@@ -63,7 +58,7 @@ class Threads(_Local):
         self._ready: PriorityQueue[tuple[int, list[Any]]] = PriorityQueue()
         self._numbers = count()
 
-    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+    def submit(self, function: Callable[..., T], *arguments: object) -> Future[T]:
         future: Future[T] = Future()
         # Futures keep their callbacks for ever, so the task is a list that is emptied when it runs.
         entry = next(self._numbers), [future, function, arguments]
@@ -104,7 +99,7 @@ class _InputFailedError(Exception):
     """Passes an error on to the tasks that depend on it, without adding to its traceback."""
 
 
-def _resolved(argument: Any) -> Any:
+def _resolved(argument: object) -> object:
     if isinstance(argument, list):
         return [_resolved(item) for item in argument]
     if not isinstance(argument, Future):
@@ -114,7 +109,7 @@ def _resolved(argument: Any) -> Any:
     return argument.result()
 
 
-class Processes(_Local):
+class Processes(Runner):
     """For taggers, which hold the GIL. Arguments may not be futures.
 
     loky starts fresh interpreters, as Vabamorf's global state demands, and unlike
@@ -135,7 +130,7 @@ class Processes(_Local):
             env={"OMP_NUM_THREADS": "1"},
         )
 
-    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+    def submit(self, function: Callable[..., T], *arguments: object) -> Future[T]:
         with _reporting_dead_workers():
             future: Future[T] = self._pool.submit(function, *arguments)
         return future
@@ -191,5 +186,5 @@ def in_order(runner: Runner, futures: Iterable[Future[T]]) -> Iterator[T]:
         yield runner.result(waiting.popleft())
 
 
-def run_all(runner: Runner, function: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
+def run_all(runner: Runner, function: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
     return [runner.result(future) for future in [runner.submit(function, item) for item in items]]
