@@ -9,6 +9,9 @@ from hypothesis import strategies as st
 from support import conllu, counts, sentences, split
 
 import senta
+from senta.sources import formats
+from senta.sources.files import Block
+from senta.sources.formats.base import Document
 
 RANGES = (
     "1-2\tim\t_\t_\t_\t_\t_\t_\t_\t_\n1\tin\tin\tADP\t_\t_\t_\t_\t_\t_\n"
@@ -168,3 +171,17 @@ def test_any_bytes_as_a_list_give_a_result_or_a_senta_error(file, data, name):
 def test_document_ids_are_kept_whole(file, attributes, name):
     path = file("a.vert", f"<doc {attributes}>\n<s>\nword\n</s>\n</doc>\n")
     assert senta.read(path).document_names.tolist() == [name]
+
+
+def test_a_format_needs_only_its_class_and_the_registry(file, monkeypatch):
+    class Rows(formats.text.Text):
+        @classmethod
+        def documents(cls, file, settings):
+            for row in file.stream:
+                name, text = row.split(b"\0")
+                yield Document(name.decode(), cls(), Block(text, file.source))
+
+    monkeypatch.setitem(formats.BY_EXTENSION, ".csv", Rows)
+    corpus = senta.read(file("a.csv", b"first\0dry dock\nsecond\0wet dock\n"))
+    assert sentences(corpus) == [["dry", "dock"], ["wet", "dock"]]
+    assert corpus.document_names.tolist() == ["first", "second"]

@@ -47,6 +47,7 @@ def test_raw_text_is_split_into_sentences_and_tokens(any_block_size, file):
         lambda text: text.encode("utf-16"),
         lambda text: b"\xfe\xff" + text.replace("\n", "\r\n").encode("utf-16-be"),
         lambda text: text.encode("utf-32"),
+        lambda text: ("\ufeff" + text).encode("utf-32-be"),
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r"),
         lambda text: text.rstrip(),
@@ -90,6 +91,13 @@ def test_a_legacy_encoding_is_not_guessed(any_block_size, file, name):
 def test_a_byte_order_mark_outranks_the_encoding_option(file):
     for encoding in ("utf-8-sig", "utf-16"):
         assert sentences(senta.read(file("a.txt", "jõu", encoding), encoding="cp1257")) == [["jõu"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_fault_after_a_byte_order_mark_names_the_line(any_block_size, file, encoding):
+    path = file("a.txt", "\ufeffone\r\ntwo\r\nthree\rfour\n".encode(encoding) + b"\x01")
+    with pytest.raises(senta.InputError, match=f"line 5: this is not valid {encoding[:6]}"):
+        senta.read(path)
 
 
 def test_a_named_encoding_that_fails_names_the_line(file):
@@ -142,12 +150,12 @@ def test_raw_text_loses_no_letter(text):
 @given(st.lists(st.text("abÕя漢'-_,.…¦1\u0308\u00ad", min_size=1, max_size=8), max_size=6))
 def test_splitting_off_letters_changes_no_token_and_no_sentence(monkeypatch, runs):
     lines = as_lines(runs)
-    quick = tokeniser.tokenise(lines, None)
+    quick, quick_flags = tokeniser.tokenise(lines, None)
     with monkeypatch.context() as patch:
         whole = b"\n" * len(runs), lines, np.zeros(len(runs), np.uint8)
         patch.setattr(tokeniser, "split_off_letters", lambda _: whole)
-        plain = tokeniser.tokenise(lines, None)
-    assert (quick.types, quick.flags.tolist()) == (plain.types, plain.flags.tolist())
+        plain, plain_flags = tokeniser.tokenise(lines, None)
+    assert (quick, quick_flags.tolist()) == (plain, plain_flags.tolist())
 
 
 def test_case_can_be_kept():

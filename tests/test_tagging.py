@@ -12,8 +12,8 @@ import pytest
 from support import conllu, counts, optional, sentences, tagged, written
 
 import senta
-from senta.sources import tag
 from senta.runtime.runners import Processes, Threads
+from senta.sources import tag
 from senta.tagging import spacy_pipeline, vabamorf
 
 
@@ -83,6 +83,13 @@ def test_tagging_keeps_documents_and_long_sentences(estonian):
     assert sentences(corpus) == sentences(plain)
     assert corpus.document_starts.tolist() == plain.document_starts.tolist()
     assert corpus.is_tagged.all()
+
+
+def test_tagged_batches_are_joined_within_the_memory_budget(estonian, monkeypatch):
+    corpus = senta.read(["Ta maksis arve ära."])
+    monkeypatch.setattr(tag.Builder, "_bytes_to_add", lambda *_: 1 << 50)
+    with pytest.raises(senta.ResourceError, match="memory"):
+        senta.read(corpus, language="et")
 
 
 def test_an_interrupted_index_resumes(estonian, monkeypatch, tmp_path):

@@ -1,5 +1,4 @@
-from senta._core.arrays import Flags, Ids
-from senta._core.layout import Array
+from senta._core.arrays import Flags, Ids, Totals
 
 class Assembler:
     @property
@@ -8,7 +7,7 @@ class Assembler:
         self,
         stream: Ids,
         item_of_id: Ids,
-        item_starts: Array,
+        item_starts: Totals,
         item_types: Ids,
         item_flags: Flags,
         ends_to_break: int,

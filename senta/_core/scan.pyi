@@ -1,8 +1,6 @@
-from collections.abc import Iterable
 from typing import final
 
-from senta._core.arrays import Ids
-from senta._core.layout import Array
+from senta._core.arrays import Ids, Integers
 from senta._core.vocabulary import Vocabulary
 
 class BadLine(ValueError): ...
@@ -17,12 +15,12 @@ class Scanner:
     def stream(self) -> Ids: ...
     def start_document(self, name: str) -> None: ...
     def words(self, data: bytes) -> None: ...
-    def sentence(self, tokens: Iterable[str]) -> None: ...
+    def sentence(self, tokens: object) -> None: ...  # TypeError unless it yields strings.
     def types(self, lines: list[str]) -> None: ...
     def table(
         self,
         data: bytes,
-        columns: Array,
+        columns: Integers,
         width: int,
         vertical: bool,
         lempos: bool,

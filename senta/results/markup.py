@@ -18,8 +18,8 @@ from senta.errors import InputError
 from senta.results.annotator import Annotator, Stretch, rendered
 from senta.results.tables import json_escaped, numbers
 from senta.runtime.resources import Resources
+from senta.sources.documents import conllu_files
 from senta.sources.reader import ReadOptions
-from senta.sources.sources import conllu_files
 
 _COLUMNS_LINE = re.compile(rb"# *global\.columns *=.*\n?")
 _COMMENTS = re.compile(rb"(?:#.*\n)*")

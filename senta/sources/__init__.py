@@ -1,1 +1,1 @@
-"""From files and Python objects to a `Corpus`: sources → blocks → pieces → builder."""
+"""Reading runs one way: inputs → documents (from files, by formats) → pieces → builder → tag."""

@@ -1,40 +1,30 @@
 """Join scanned pieces, in order, into one corpus."""
 
 import re
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
 
-from senta._core.arrays import Flags, Ids
+from senta._core.arrays import Flags, Ids, Totals
 from senta._core.assemble import Assembler
-from senta._core.layout import ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER, Array
+from senta._core.layout import ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER
 from senta._core.vocabulary import Vocabulary
 from senta.corpus import corpus
 from senta.corpus.corpus import Corpus, ReadSettings
 from senta.corpus.strings import Lines, as_lines
 from senta.errors import InputError
+from senta.runtime.memory import Store
 from senta.sources.pieces import Items, Piece
 
+READING = "Reading this much of the corpus"
 _FINAL_PUNCTUATION = re.compile(r"[.!?…。]+(\t|$)")
 # Bytes that `add` works with. The tokeniser makes Python strings of the runs and their tokens.
 _PER_STREAM_ENTRY, _PER_ITEM, _PER_ITEM_BYTE = 12, 32, 2
 _PER_RUN, _PER_RUN_BYTE = 150, 24
 _PER_STRING = 72
-
-
-class _Growing:
-    """An array that grows at its end. Large ones are remapped, not copied."""
-
-    def __init__(self, dtype: type, *first: int) -> None:
-        self._dtype, self._data = dtype, bytearray(np.array(first, dtype).data)
-
-    def extend(self, values: Array) -> None:
-        self._data += values.astype(self._dtype, copy=False).data
-
-    @property
-    def array(self) -> Array:
-        """A view, which must be dropped before the next `extend`."""
-        return np.frombuffer(self._data, self._dtype)
+# Arrays grow as bytearrays, which are remapped, not copied. No view may outlive the next growth.
+_Tables = tuple[Ids, Totals, Ids, Flags]  # What `Assembler.feed` takes about items.
 
 
 class _Runs:
@@ -42,86 +32,91 @@ class _Runs:
 
     def __init__(self) -> None:
         self._runs = Vocabulary()
-        self._starts, self._types = _Growing(np.int64, 0), _Growing(np.uint32)
-        self._flags = _Growing(np.uint8)
+        self._starts = bytearray(np.zeros(1, np.int64).data)
+        self._types, self._flags = bytearray(), bytearray()
 
     def bytes_to_learn(self, runs: int, length: int) -> int:
         return self._runs.bytes_to_add(runs, length) + _PER_RUN * runs + _PER_RUN_BYTE * length
 
-    def learn(
-        self, runs: bytes, types: Vocabulary, language: str | None
-    ) -> tuple[Ids, Array, Ids, Flags]:
+    def learn(self, runs: bytes, types: Vocabulary, language: str | None) -> _Tables:
         from senta.sources import tokeniser  # Loads ICU, which only raw text needs.
 
         known = len(self._runs)
         ids = self._runs.add(runs)
-        new = tokeniser.tokenise(self._runs.lines(known), language)
+        lines, flags = tokeniser.tokenise(self._runs.lines(known), language)
         local = Vocabulary(as_lines(["", tokeniser.END_OF_RUN, tokeniser.END_OF_SENTENCE]))
         nothing, end_of_run, first_type = 0, 1, 3
-        tokens = local.add(new.types)
+        tokens = local.add(lines)
         kept = (tokens != nothing) & (tokens != end_of_run)
         stored = np.concatenate([[0] * first_type, types.add(local.lines(first_type)) + 1])
-        self._starts.extend(np.cumsum(kept)[tokens == end_of_run] + len(self._types.array))
-        self._types.extend(stored[tokens[kept]])
-        self._flags.extend(new.flags)
-        return ids, self._starts.array, self._types.array, self._flags.array
+        ends = np.cumsum(kept, dtype=np.int64)[tokens == end_of_run] + len(self._types) // 4
+        self._starts += ends.data
+        self._types += stored[tokens[kept]].astype(np.uint32).data
+        self._flags += flags.astype(np.uint8).data
+        starts = np.frombuffer(self._starts, np.int64)
+        all_types = np.frombuffer(self._types, np.uint32)
+        return ids, starts, all_types, np.frombuffer(self._flags, np.uint8)
 
 
 class Builder:
-    def __init__(self, settings: ReadSettings) -> None:
-        self._settings = settings
+    def __init__(self, settings: ReadSettings, store: Store | None = None) -> None:
+        """It reserves its memory in `store`."""
+        self._settings, self._store = settings, store
         self._types, self._runs, self._assembler = Vocabulary(), _Runs(), Assembler()
-        self._arrays = [_Growing(np.uint32) for _ in ("tokens", "sentences", "documents")]
-        self._blank_lines, self._names = _Growing(np.uint32), bytearray()
+        self._arrays = [bytearray() for _ in ("tokens", "sentences", "documents", "blank lines")]
+        self._names = bytearray()
         self._last_name, self._unnamed = "", 0
 
     def __len__(self) -> int:
         return self._assembler.tokens
 
-    def bytes_to_add(self, piece: Piece) -> int:
+    def _bytes_to_add(self, piece: Piece) -> int:
         """The further memory that `add` takes if every item of the piece is new."""
         items, length = piece.items.count(b"\n"), len(piece.items)
         size = _PER_STREAM_ENTRY * len(piece.stream) + self._types.bytes_to_add(items, length)
-        if piece.kind is Items.CHUNKS:
+        if piece.kind is Items.RUNS:
             return size + self._runs.bytes_to_learn(items, length)
-        if piece.kind is Items.RUNNING:
+        if piece.kind is Items.UNBROKEN:
             size += _PER_STRING * items
         return size + _PER_ITEM * items + _PER_ITEM_BYTE * length
 
     def add(self, piece: Piece) -> None:
+        with self._store.grow(self._bytes_to_add(piece), READING) if self._store else nullcontext():
+            self._add(piece)
+
+    def _add(self, piece: Piece) -> None:
         if piece.language and not self._settings.language:
             self._settings = replace(self._settings, language=piece.language)
-        raw = piece.kind is Items.CHUNKS
+        raw = piece.kind is Items.RUNS
         if raw:
             tables = self._runs.learn(piece.items, self._types, self._settings.language)
         else:
             tables = self._one_token_each(piece)
-        *parts, blank_lines = self._assembler.feed(piece.stream, *tables, 2 if raw else 1)
+        *additions, blank_lines = self._assembler.feed(piece.stream, *tables, 2 if raw else 1)
         if len(self) > corpus.MAX_TOKENS:
             raise InputError(f"A corpus can hold {corpus.MAX_TOKENS:,} tokens. Split this one.")
-        for array, part in zip(self._arrays, parts, strict=True):
-            array.extend(part)
         if piece.kind is Items.LINES:
-            self._blank_lines.extend(blank_lines)
+            additions.append(blank_lines)
+        for array, addition in zip(self._arrays, additions, strict=False):
+            array += addition.data
         self._names += as_lines(map(self._named, piece.document_names))
 
-    def bytes_to_finish(self) -> int:
-        """The types and the names are copied, and indexed."""
-        return 2 * (self._types.length + len(self._names)) + 8 * len(self._types)
-
     def finish(self) -> Corpus:
-        for starts in self._arrays[1:]:
-            starts.extend(np.array([len(self)]))
-        tokens, sentences, documents = (array.array for array in self._arrays)
+        if self._store:  # The types and the names are copied, and indexed.
+            size = 2 * (self._types.length + len(self._names)) + 8 * len(self._types)
+            self._store.require(size, READING)
+        for starts in self._arrays[1:3]:
+            starts += np.uint32(len(self)).tobytes()
+        arrays = (np.frombuffer(array, np.uint32) for array in self._arrays)
+        tokens, sentences, documents, blank_lines = arrays
         types, names = Lines(self._types.lines()), Lines(bytes(self._names))
-        blank_lines = self._blank_lines.array
         whole = Corpus(tokens, sentences, documents, types, names, self._settings, blank_lines)
         return whole.without_empty_documents()
 
-    def _one_token_each(self, piece: Piece) -> tuple[Ids, Array, Ids, Flags]:
+    def _one_token_each(self, piece: Piece) -> _Tables:
         types = self._types.add(piece.items)
         flags = np.zeros(len(types), np.uint8)
-        if piece.kind is Items.RUNNING:
+        if piece.kind is Items.UNBROKEN:
             final = [bool(_FINAL_PUNCTUATION.match(item)) for item in Lines(piece.items).tolist()]
             flags[final] = ENDS_BEFORE_UPPER | ENDS_BEFORE_LOWER
         starts = np.arange(len(types) + 1, dtype=np.int64)

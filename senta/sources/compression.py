@@ -24,20 +24,22 @@ _READ_BYTES = 1 << 18
 _Decompressor = bz2.BZ2Decompressor | lzma.LZMADecompressor
 
 
-class Chunks(io.RawIOBase):
-    """An iterator of bytes as a file."""
-
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks, self._rest = filter(None, chunks), memoryview(b"")
+class _Joined(io.RawIOBase):
+    def __init__(self, reads: Iterator[bytes]) -> None:
+        self._reads, self._rest = filter(None, reads), memoryview(b"")
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
-        data, target = self._rest or memoryview(next(self._chunks, b"")), memoryview(buffer)
+        data, target = self._rest or memoryview(next(self._reads, b"")), memoryview(buffer)
         size = min(len(data), len(target))
         target[:size], self._rest = data[:size], data[size:]
         return size
+
+
+def as_file(reads: Iterator[bytes]) -> io.BufferedReader:
+    return io.BufferedReader(_Joined(reads))
 
 
 @contextmanager
@@ -52,9 +54,9 @@ def decompressed(file: io.BufferedReader, source: str) -> Iterator[IO[bytes]]:
         return
     try:
         if signature["xz"]:
-            yield io.BufferedReader(Chunks(_streams(file, lzma.LZMADecompressor)))
+            yield as_file(_streams(file, lzma.LZMADecompressor))
         elif signature["bz2"]:
-            yield io.BufferedReader(Chunks(_streams(file, bz2.BZ2Decompressor)))
+            yield as_file(_streams(file, bz2.BZ2Decompressor))
         else:
             from xopen import xopen  # Slow to import.
 

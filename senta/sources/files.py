@@ -1,29 +1,30 @@
 """Files as blocks of UTF-8 with line feeds, whatever their compression and encoding."""
 
 import codecs
-import io
-import json
 import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 
+from senta._core.arrays import Flags
 from senta.errors import InputError, ParameterError
-from senta.sources.compression import SUFFIXES, Chunks, decompressed
+from senta.sources.compression import SUFFIXES, as_file, decompressed
 
 BLOCK_BYTES = 1 << 22
+HEAD_BYTES = 1 << 16  # How much of a file decides its format and its columns.
 MAX_RUN_BYTES = 1 << 24  # The longest stretch with nowhere to cut it.
-# Hidden files, and what editors and desktops leave beside a text.
-_LITTER = re.compile(
-    r"(?is)(\.|~\$).*|#.*#|.*(~|\.(bak|backup|old|orig|sw[op]|tmp|wbk))"
-    r"|thumbs\.db|desktop\.ini|__macosx"
-)
+_ENCODING_BY_MARK = {  # UTF-32 comes first, since its mark may start with that of UTF-16.
+    **dict.fromkeys((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    **dict.fromkeys((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+    codecs.BOM_UTF8: "utf-8",
+}
 _NAME_THE_ENCODING = (
     "Save it as UTF-8, or name its encoding with --encoding (cp1257 or iso-8859-15 for older "
     "Estonian files, cp1252 for Western European ones)."
@@ -43,9 +44,12 @@ class Block:
     source: str  # For messages.
     first_line: int = 1
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         """As an array, which Dask sends without copying it into the pickle."""
         return _unpickled_block, (np.frombuffer(self.data, np.uint8), self.source, self.first_line)
+
+    def head(self) -> "Block":
+        return Block(self.data[:HEAD_BYTES], self.source)
 
     def error(self, offset: int, problem: str) -> InputError:
         line = self.first_line + self.data.count(b"\n", 0, offset)
@@ -58,8 +62,39 @@ class Block:
             raise self.error(error.start, _wrong_encoding("UTF-8", advice)) from None
 
 
-def _unpickled_block(data: Any, source: str, first_line: int) -> Block:
+def _unpickled_block(data: Flags, source: str, first_line: int) -> Block:
     return Block(data.tobytes(), source, first_line)
+
+
+class File:
+    """An open file. Nothing is read until a format asks, so that it may take `stream` itself."""
+
+    def __init__(self, stream: IO[bytes], source: str, name: str, encoding: str | None) -> None:
+        self.stream, self.source, self.name = stream, source, name
+        self._blocks = _decoded(stream, source, encoding)
+
+    @cached_property
+    def head(self) -> Block:
+        first, data = [], b""
+        while len(data) < HEAD_BYTES and (block := next(self._blocks, None)):
+            first.append(block)
+            data += block.data[:HEAD_BYTES]
+        self._blocks = chain(first, self._blocks)
+        return Block(data, self.source).head()
+
+    def blocks(self, whole_lines: bool) -> Iterator[Block]:
+        """Cut after whole lines, or else also after spaces and Chinese full stops."""
+        if (block := next(self._blocks, None)) is None:
+            return
+        for later in self._blocks:
+            cut = _last_cut(block.data, whole_lines)
+            rest = block.data[cut:]
+            if len(rest) > MAX_RUN_BYTES:
+                gap = "line break" if whole_lines else "white space"
+                raise block.error(cut, f"over {MAX_RUN_BYTES >> 20} MiB with no {gap}. Split it.")
+            yield Block(block.data[:cut], self.source, block.first_line)
+            block = Block(rest + later.data, self.source, later.first_line - rest.count(b"\n"))
+        yield block
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -71,37 +106,23 @@ def check_encoding(encoding: str | None) -> None:
         ) from None
 
 
-def files_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    """Recursively, in code point order, without hidden files, backups and the like."""
-    if (real := folder.resolve()) in above:
-        return
-    for name in sorted(os.listdir(folder)):
-        if _LITTER.fullmatch(name):
-            continue
-        if (path := folder / name).is_dir():
-            yield from files_in(path, above | {real})
-        else:
-            yield path
-
-
 def extensions(name: str) -> list[str]:
     """In lower case, less the one for compression."""
-    found = Path(name.lower()).suffixes
-    return found[:-1] if found and found[-1] in SUFFIXES else found
+    endings = Path(name.lower()).suffixes
+    return endings[:-1] if endings and endings[-1] in SUFFIXES else endings
 
 
-def read_chunks(file: IO[bytes] | IO[str], source: str, encoding: str | None) -> Iterator[Block]:
+def _decoded(file: IO[bytes], source: str, encoding: str | None) -> Iterator[Block]:
     """The file cut anywhere. UTF-8 passes unchecked: scanning checks each distinct item once."""
-    with decompressed(io.BufferedReader(Chunks(_bytes_of(file, source))), source) as stream:
+    with decompressed(as_file(_bytes_of(file, source)), source) as stream:
         data = stream.read(BLOCK_BYTES)
         for signature, kind in _SIGNATURES.items():
             if data.startswith(signature):
                 raise InputError(
                     f"{source} is {kind}. senta reads text, CoNLL-U and vertical files."
                 )
-        by_mark = json.detect_encoding(data)  # A byte order mark outranks the option.
-        has_mark = by_mark in ("utf-8-sig", "utf-16", "utf-32")
-        codec = codecs.lookup(by_mark if has_mark else encoding or "utf-8")
+        mark = next(filter(data.startswith, _ENCODING_BY_MARK), b"")  # It outranks the option.
+        codec = codecs.lookup(_ENCODING_BY_MARK.get(mark, encoding or "utf-8"))
         decoder = None if codec.name.startswith("utf-8") else codec.incrementaldecoder()
         data, line, after_return = data.removeprefix(codecs.BOM_UTF8), 1, False
         while data:
@@ -110,8 +131,8 @@ def read_chunks(file: IO[bytes] | IO[str], source: str, encoding: str | None) ->
                 try:
                     data = decoder.decode(data, final=not following).encode()
                 except UnicodeError as error:
-                    good = data[: getattr(error, "start", 0)].decode(codec.name, "ignore").encode()
-                    block = Block(good, source, line)
+                    good = _text_before(error, mark, codec.name).removeprefix(b"\n" * after_return)
+                    block = Block(with_line_feeds(good), source, line)
                     raise block.error(len(good), _wrong_encoding(codec.name)) from None
             data, after_return = data.removeprefix(b"\n" * after_return), data.endswith(b"\r")
             block = Block(with_line_feeds(data), source, line)
@@ -126,28 +147,18 @@ def read_chunks(file: IO[bytes] | IO[str], source: str, encoding: str | None) ->
                 line += int(np.count_nonzero(np.frombuffer(block.data, np.uint8) == ord("\n")))
 
 
+def _text_before(error: UnicodeError, mark: bytes, encoding: str) -> bytes:
+    """The mark gives the byte order, which a later block does not show."""
+    good = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+    return (mark + good).decode(encoding, "ignore").replace("\ufeff", "").encode(errors="replace")
+
+
 def with_line_feeds(data: bytes) -> bytes:
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
-def cut_cleanly(chunks: Iterator[Block], within_lines: bool) -> Iterator[Block]:
-    """Cut after whole lines or, `within_lines`, also after spaces and Chinese full stops."""
-    block = next(chunks, None)
-    for chunk in chunks:
-        assert block is not None
-        cut = _last_cut(block.data, within_lines)
-        rest = block.data[cut:]
-        if len(rest) > MAX_RUN_BYTES:
-            missing = "white space" if within_lines else "line break"
-            raise block.error(cut, f"over {MAX_RUN_BYTES >> 20} MiB with no {missing}. Split it.")
-        yield Block(block.data[:cut], block.source, block.first_line)
-        block = Block(rest + chunk.data, chunk.source, chunk.first_line - rest.count(b"\n"))
-    if block:
-        yield block
-
-
-def _last_cut(data: bytes, within_lines: bool) -> int:
-    if not within_lines:
+def _last_cut(data: bytes, whole_lines: bool) -> int:
+    if whole_lines:
         return data.rfind(b"\n") + 1
     for mark in (b" ", b"\n", b"\t", "\u00a0".encode(), "。".encode()):
         at = data.rfind(mark)
@@ -166,7 +177,7 @@ def read_text(path: str | os.PathLike[str]) -> str:
 def read_whole(path: str | os.PathLike[str], encoding: str | None) -> Block:
     """`-` is standard input."""
     with nullcontext(sys.stdin.buffer) if str(path) == "-" else open(path, "rb") as file:
-        data = b"".join(chunk.data for chunk in read_chunks(file, str(path), encoding))
+        data = b"".join(block.data for block in _decoded(file, str(path), encoding))
     return Block(data, str(path))
 
 

@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import asdict, replace
+from itertools import chain, groupby
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import TypedDict, cast
 
+from senta._core.scan import Scanner
 from senta._core.vocabulary import Vocabulary
 from senta.corpus.corpus import Corpus, ReadSettings
 from senta.errors import ParameterError, check_choice
@@ -16,14 +18,14 @@ from senta.runtime import progress
 from senta.runtime.memory import Store
 from senta.runtime.resources import Resources
 from senta.runtime.runners import finished, in_order
-from senta.sources import files
-from senta.sources.builder import Builder
-from senta.sources.formats import FORMATS, column_names
-from senta.sources.pieces import Part, Piece, SmallFile, scan
-from senta.sources.sources import is_saved, likely_tokens, unread
+from senta.sources import files, formats
+from senta.sources.builder import READING, Builder
+from senta.sources.documents import SmallFile, contents, likely_tokens
+from senta.sources.formats.base import Document, column_names
+from senta.sources.inputs import Source, is_saved
+from senta.sources.pieces import Piece
 from senta.sources.tag import tag
 
-_READING = "Reading this much of the corpus"
 _SCAN_PER_BYTE = 16  # A block of short tokens, all distinct, takes this many times its size.
 _WORDS_PER_TYPE, _WORDS_PER_BYTE = 32, 12  # Bytes to normalise spellings, besides the table.
 _DEDUPE_PER_TOKEN, _DEDUPE_PER_SENTENCE = 5, 64
@@ -40,38 +42,42 @@ class ReadOptions(TypedDict, total=False):
 
 
 def read(
-    source: Any, options: ReadOptions, resources: Resources, tags: bool, drafts: Path | None = None
+    source: Source,
+    options: ReadOptions,
+    resources: Resources,
+    tags: bool,
+    drafts: Path | None = None,
 ) -> Corpus:
     """`tags`: tag untagged text if its language has a tagger. `drafts` keeps tagged batches."""
-    given = _checked(options)
+    asked = _checked(options)
     if isinstance(source, Corpus) or is_saved(source):
         corpus = source if isinstance(source, Corpus) else Corpus.open(source)
         # The original spelling is kept, so these can still change.
-        changes = {name: given[name] for name in ("language", "lowercase") if name in given}
-        if (settings := replace(corpus.settings, **changes)) != corpus.settings:
+        language = asked.language or corpus.settings.language
+        lowercase = (corpus.settings if options.get("lowercase") is None else asked).lowercase
+        settings = replace(corpus.settings, language=language, lowercase=lowercase)
+        if settings != corpus.settings:
             corpus = replace(corpus, settings=settings)
     else:
-        corpus = _build(
-            source, replace(ReadSettings(**given), dedupe=False, tagger=None), resources
-        )
+        corpus = _build(source, replace(asked, dedupe=False, tagger=None), resources)
     resources.store.corpus_tokens = lambda: len(corpus)
     resources.store.require(
         _bytes_for_words(corpus), f"A vocabulary of {len(corpus.types):,} tokens"
     )
-    if given.get("dedupe") and not corpus.settings.dedupe:
+    if asked.dedupe and not corpus.settings.dedupe:
         for_sentences = _DEDUPE_PER_SENTENCE * len(corpus.sentence_starts)
         for_copy = _DEDUPE_PER_TOKEN * len(corpus) + for_sentences
         resources.store.require(_bytes_for_words(corpus) + for_copy, "Removing repeated sentences")
         corpus = corpus.deduplicated()
-    if tags or "tagger" in given:
-        corpus = tag(corpus, given.get("tagger"), resources, drafts)
-    if len(corpus) and given.get("tagger") not in (None, corpus.settings.tagger):
+    if tags or asked.tagger is not None:
+        corpus = tag(corpus, asked.tagger, resources, drafts)
+    if len(corpus) and asked.tagger not in (None, corpus.settings.tagger):
         logging.getLogger("senta").warning("The corpus has tags already, so tagger is not used.")
     return corpus
 
 
 def read_like(
-    source: Any,
+    source: Source,
     model: ReadSettings,
     options: ReadOptions,
     resources: Resources,
@@ -81,38 +87,33 @@ def read_like(
     """Read as another corpus was, but for the options given. `same`: it is the very same text."""
     usual = asdict(model) if same else {"language": model.language, "lowercase": model.lowercase}
     given = {name: value for name, value in options.items() if value is not None}
-    corpus = read(
-        source, cast(ReadOptions, usual | {"tagger": None} | given), resources, tags=False
-    )
+    merged = cast(ReadOptions, usual | {"tagger": None} | given)
+    corpus = read(source, merged, resources, tags=False)
     return tag(corpus, model.tagger, resources, None) if tags or (same and model.tagger) else corpus
 
 
-def _checked(options: ReadOptions) -> dict[str, Any]:
+def _checked(options: ReadOptions) -> ReadSettings:
     if unknown := set(options) - set(ReadOptions.__annotations__):
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
-    files.check_encoding(given.get("encoding"))
-    if "format" in given:
-        check_choice("format", given["format"], FORMATS)
-    if "columns" in given:
-        given["columns"] = ",".join(column_names(given["columns"]))
-    if "tagger" in given:
-        if not isinstance(given["tagger"], str | os.PathLike):
+    files.check_encoding(encoding := options.get("encoding"))
+    if (format := options.get("format")) is not None:
+        check_choice("format", format, tuple(formats.BY_NAME))
+    if (columns := options.get("columns")) is not None:
+        columns = ",".join(column_names(columns))
+    if (tagger := options.get("tagger")) is not None:
+        if not isinstance(tagger, str | os.PathLike):
             raise ParameterError(
                 "tagger must be the name or folder of a spaCy pipeline. To use a loaded one, pass "
                 "nlp.pipe(texts) as the source."
             )
-        given["tagger"] = str(given["tagger"])
-    if "lowercase" in given:
-        given["lowercase"] = bool(given["lowercase"])
-    if "language" in given:
-        code = re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", str(given["language"]).lower())
-        if not code:
-            raise ParameterError(
-                f"language must be a code such as et, en or de, not {given['language']!r}"
-            )
-        given["language"] = {"est": "et", "eng": "en", "deu": "de"}.get(code[1], code[1])
-    return given
+        tagger = str(tagger)
+    if (language := options.get("language")) is not None:
+        if not (code := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", str(language).lower())):
+            raise ParameterError(f"language must be a code such as et, en or de, not {language!r}")
+        language = {"est": "et", "eng": "en", "deu": "de"}.get(code[1], code[1])
+    lowercase = options.get("lowercase") is None or bool(options["lowercase"])
+    dedupe = bool(options.get("dedupe"))
+    return ReadSettings(format, language, tagger, columns, encoding, lowercase, dedupe)
 
 
 def _bytes_for_words(corpus: Corpus) -> int:
@@ -122,39 +123,55 @@ def _bytes_for_words(corpus: Corpus) -> int:
     return table + _WORDS_PER_TYPE * types + _WORDS_PER_BYTE * length
 
 
-def _build(source: Any, settings: ReadSettings, resources: Resources) -> Corpus:
-    builder = Builder(settings)
+def _build(source: Source, settings: ReadSettings, resources: Resources) -> Corpus:
+    builder = Builder(settings, resources.store)
     resources.store.corpus_tokens = lambda: max(len(builder), likely_tokens(source))
     for pieces in in_order(resources.runner, _scans(source, settings, resources)):
         for piece in pieces:
-            with resources.store.grow(builder.bytes_to_add(piece), _READING):
-                builder.add(piece)
+            builder.add(piece)
         progress.report("reading", len(builder))
-    resources.store.require(builder.bytes_to_finish(), _READING)
     return builder.finish()
 
 
 def _scans(
-    source: Any, settings: ReadSettings, resources: Resources
+    source: Source, settings: ReadSettings, resources: Resources
 ) -> Iterator[Future[list[Piece]]]:
     """Small files and texts share a task, so that a million of them cost no more than one."""
-    job: list[Part | SmallFile] = []
+    job: list[Document | SmallFile] = []
     size = 0
-    for item in unread(source, settings):
-        if not isinstance(item, Piece):
-            job.append(item)
-            size += len(item.block.data) if isinstance(item, Part) else 3 * len(item.data)
-        if job and (isinstance(item, Piece) or size >= files.BLOCK_BYTES // 2):
+    for entry in contents(source, settings):
+        if not isinstance(entry, Piece):
+            job.append(entry)
+            size += len(entry.block.data) if isinstance(entry, Document) else 3 * len(entry.data)
+        if job and (isinstance(entry, Piece) or size >= files.BLOCK_BYTES // 2):
             yield resources.runner.submit(scan_block, tuple(job), size, settings, resources.store)
             job, size = [], 0
-        if isinstance(item, Piece):
-            yield finished([item])
+        if isinstance(entry, Piece):
+            yield finished([entry])
     if job:
         yield resources.runner.submit(scan_block, tuple(job), size, settings, resources.store)
 
 
 def scan_block(
-    job: tuple[Part | SmallFile, ...], size: int, settings: ReadSettings, store: Store
+    job: tuple[Document | SmallFile, ...], size: int, settings: ReadSettings, store: Store
 ) -> list[Piece]:
-    with store.grow(_SCAN_PER_BYTE * size, _READING):
-        return scan(job, settings)
+    """The part of reading that runs on workers. Neighbours in one format share a piece."""
+    opened = (c.documents(settings) if isinstance(c, SmallFile) else [c] for c in job)
+    with store.grow(_SCAN_PER_BYTE * size, READING):
+        by_format = groupby(chain.from_iterable(opened), lambda document: document.format)
+        return [format.piece(_scanned(documents)) for format, documents in by_format]
+
+
+def _scanned(documents: Iterator[Document]) -> Scanner:
+    scanner = Scanner()
+    for document in documents:
+        if document.name is not None:
+            scanner.start_document(document.name)
+        known = len(scanner.items)
+        document.format.scan(scanner, document.block)
+        try:
+            scanner.items.lines(known).decode()
+        except UnicodeDecodeError:
+            document.block.text()  # Raises, with the line.
+            raise
+    return scanner

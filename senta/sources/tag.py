@@ -12,9 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from senta import __version__
-from senta._core.arrays import Ids, Mask
-from senta._core.layout import Array
-from senta._core.scan import Scanner
+from senta._core.arrays import Ids, Indices, Mask
 from senta._core.vocabulary import Vocabulary
 from senta.corpus.corpus import Corpus, ReadSettings
 from senta.corpus.strings import Lines
@@ -47,8 +45,8 @@ def tag(corpus: Corpus, tagger: str | None, resources: Resources, drafts: Path |
         tagged = _tag_sentences(corpus, tagger, resources, drafts)
     else:
         chosen = np.repeat(untagged, np.diff(first_sentences))
-        part = _tag_sentences(_only(corpus, chosen), tagger, resources, drafts)
-        tagged = _replaced(corpus, chosen, part)
+        added = _tag_sentences(_only(corpus, chosen), tagger, resources, drafts)
+        tagged = _replaced(corpus, chosen, added)
     return replace(
         tagged,
         document_starts=tagged.sentence_starts[first_sentences],
@@ -65,23 +63,23 @@ def _only(corpus: Corpus, chosen: Mask) -> Corpus:
     return Corpus(tokens, starts, starts[[0, -1]], corpus.types, Lines(b"\n"), corpus.settings)
 
 
-def _replaced(corpus: Corpus, chosen: Mask, part: Corpus) -> Corpus:
-    """With the sentences of `part` in place of the chosen ones, as one document."""
+def _replaced(corpus: Corpus, chosen: Mask, tagged: Corpus) -> Corpus:
+    """With the sentences of `tagged` in place of the chosen ones, as one document."""
     rest = _only(corpus, ~chosen)
     lengths = np.diff(corpus.sentence_starts)
-    lengths[chosen] = np.diff(part.sentence_starts)
-    starts, from_part = _starts(lengths), np.repeat(chosen, lengths)
-    types, tokens = Vocabulary(), np.empty(len(from_part), np.uint32)
-    for source, places in ((rest, ~from_part), (part, from_part)):
+    lengths[chosen] = np.diff(tagged.sentence_starts)
+    starts, is_new = _starts(lengths), np.repeat(chosen, lengths)
+    types, tokens = Vocabulary(), np.empty(len(is_new), np.uint32)
+    for source, places in ((rest, ~is_new), (tagged, is_new)):
         used = np.flatnonzero(source.type_counts)
         renumbered = np.zeros(len(source.types), np.uint32)
         renumbered[used] = types.add(source.types.take(used).data)
         tokens[places] = renumbered[source.tokens]
     names = rest.document_names
-    return Corpus(tokens, starts, starts[[0, -1]], Lines(types.lines()), names, part.settings)
+    return Corpus(tokens, starts, starts[[0, -1]], Lines(types.lines()), names, tagged.settings)
 
 
-def _starts(lengths: Array) -> Ids:
+def _starts(lengths: Ids) -> Ids:
     return np.insert(np.cumsum(lengths, dtype=np.uint32), 0, 0)
 
 
@@ -93,7 +91,7 @@ def _tag_sentences(
     size = min(max(len(corpus) // 2000, MIN_BATCH_TOKENS), 200_000)
     cuts = np.searchsorted(corpus.sentence_starts, np.arange(0, len(corpus), size))
     cuts = np.unique([*cuts, len(corpus.sentence_starts) - 1])
-    builder = Builder(corpus.settings)
+    builder = Builder(corpus.settings, resources.store)
     with ExitStack() as stack:
         runner = resources.runner
         if runner is resources.threads and len(cuts) > 2:
@@ -111,7 +109,7 @@ def _tag_sentences(
 
 
 def _batches(
-    corpus: Corpus, cuts: Array, tagger: str, runner: Runner, drafts: Path | None
+    corpus: Corpus, cuts: Indices, tagger: str, runner: Runner, drafts: Path | None
 ) -> Iterator[tuple[Future[Corpus], Path | None]]:
     """Each batch, and where it is to be kept if it is not there yet."""
     for first, stop in pairwise(cuts):
@@ -129,22 +127,20 @@ def _batches(
         yield runner.submit(tag_batch, tagger, tokens, starts), path
 
 
-def tag_batch(tagger: str, types: bytes, starts: Array) -> Corpus:
+def tag_batch(tagger: str, types: bytes, starts: Ids) -> Corpus:
     """Tag the given tokens, a type to a line. The sentences stay the same."""
     fields = (line.split("\t") for line in Lines(types).tolist())
     tokens = [(form, rest[:1] == ["+"]) for form, *rest in fields]
     cuts = [range(first, stop, _LONGEST) for first, stop in pairwise(starts.tolist())]
     stretches = [tokens[at : min(at + _LONGEST, cut.stop)] for cut in cuts for at in cut]
     tagged: Iterator[list[str]]
+    language: str | None
     if tagger == VABAMORF:
         language, tagged = "et", map(vabamorf.tag, stretches)
     else:
         pipeline = spacy_pipeline.load(tagger)
         language, tagged = pipeline.lang, spacy_pipeline.tag(pipeline, stretches)
-    scanner = Scanner()
-    scanner.start_document(tagger)
-    for cut in cuts:
-        scanner.types([line for _ in cut for line in next(tagged)] or [""])
-    builder = Builder(ReadSettings(language=language))
-    builder.add(Piece.scanned(Items.TYPES, scanner))
+    sentences = ([line for _ in cut for line in next(tagged)] or [""] for cut in cuts)
+    builder = Builder(ReadSettings())
+    builder.add(Piece.of_types(Items.TYPES, tagger, sentences, language))
     return builder.finish()

@@ -3,8 +3,6 @@
 A corpus has about a thirtieth as many distinct runs as tokens, so the libraries see little of it.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 import regex
 from icu4py.breakers import SentenceBreaker, WordBreaker
@@ -36,14 +34,11 @@ _BEFORE_A_NAME = regex.compile(r"\W*+(?:(?!I\.$)(?:\p{Lu}\p{M}*\.)+|(?:Dr|St|Pro
 _FIRST_LOWER = regex.compile(r"[^\p{L}\p{N}\n]*+(\p{Ll}?)[^\n]*\n")
 
 
-@dataclass(frozen=True)
-class Tokenised:
-    types: bytes  # A line for each token, and END_OF_RUN or END_OF_SENTENCE lines between them.
-    flags: Flags  # For each run.
+def tokenise(runs: bytes, language: str | None) -> tuple[bytes, Flags]:
+    """A line for each token, with END_OF_RUN and END_OF_SENTENCE lines; and each run's flags.
 
-
-def tokenise(runs: bytes, language: str | None) -> Tokenised:
-    """Split lines of runs. `language` picks the abbreviations that end no sentence."""
+    `runs` has one on each line. `language` picks the abbreviations that end no sentence.
+    """
     heads, tails, starts_lower = split_off_letters(runs)
     distinct = Attribute.of(tails)
     text = distinct.lines.data.decode()
@@ -53,7 +48,7 @@ def tokenise(runs: bytes, language: str | None) -> Tokenised:
     tokens = Lines(_glued(text).encode()).take(distinct.of_type).data
     types = interleave([heads, tokens], [b"", b"", f"\n{END_OF_RUN}\n".encode()])
     types = types.replace(f"{END_OF_SENTENCE}{_GLUE}".encode(), f"{END_OF_SENTENCE}\n".encode())
-    return Tokenised(types.replace(_GLUE.encode(), b"\t+\n"), flags)
+    return types.replace(_GLUE.encode(), b"\t+\n"), flags
 
 
 def _glued(text: str) -> str:

@@ -4,29 +4,33 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, TypeGuard, cast
 
 from senta.corpus.strings import normalise
 from senta.errors import InputError, ParameterError, require
 
-Token = tuple[str, bool]  # The form, and whether no space follows it.
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc, Span, Token
+
+Form = tuple[str, bool]  # A token's spelling, and whether no space follows it.
 _LONGEST_WORD = 200  # In characters. spaCy is slow on far longer ones, and then refuses them.
 
 
-def is_doc(item: Any) -> bool:
+def is_doc(value: object) -> "TypeGuard[Doc | Span]":
     """Whether this is a spaCy Doc or Span, without importing spaCy."""
-    return hasattr(item, "vocab") and hasattr(item, "text_with_ws")
+    return hasattr(value, "vocab") and hasattr(value, "text_with_ws")
 
 
-def doc_sentences(doc: Any) -> tuple[list[list[str]], bool]:
+def doc_sentences(doc: "Doc | Span") -> tuple[list[list[str]], bool]:
     """The type lines of each sentence, and whether the pipeline marked sentences at all."""
     marked = doc.doc.has_annotation("SENT_START") and doc is doc.doc
-    sentences = doc.sents if marked else [doc]
+    sentences = doc.doc.sents if marked else [doc]
     return [_types(tokens, (token.text for token in tokens)) for tokens in sentences], marked
 
 
 @cache
-def load(name: str) -> Any:
+def load(name: str) -> "Language":
     spacy = require("spacy", "spacy", "A spaCy tagger")
     if not (spacy.util.is_package(name) or Path(name).exists() or name.startswith("blank:")):
         raise ParameterError(
@@ -45,37 +49,37 @@ def load(name: str) -> Any:
             f"tagger must name a spaCy pipeline, such as en_core_web_sm, and {name!r} does not "
             f"load as one ({_cause(error)}). Check the name, or install the pipeline again."
         ) from error
-    return pipeline
+    return cast("Language", pipeline)
 
 
-def tag(pipeline: Any, sentences: Iterable[list[Token]]) -> Iterator[list[str]]:
+def tag(pipeline: "Language", sentences: Iterable[list[Form]]) -> Iterator[list[str]]:
     """The pipeline tokenises again, since its model expects its own tokens (do n't).
 
     It does not see a token that is too long to be a word, which becomes a symbol.
     """
-    parted = [[list(run) for _, run in groupby(tokens, _is_huge)] for tokens in sentences]
-    texts = (_text(run) for runs in parted for run in runs if not _is_huge(run[0]))
+    parted = [[list(group) for _, group in groupby(tokens, _is_huge)] for tokens in sentences]
+    texts = (_text(group) for groups in parted for group in groups if not _is_huge(group[0]))
     docs = _docs(pipeline, (normalise(text, lowercase=False) for text in texts))
-    for runs in parted:
+    for groups in parted:
         types = []
-        for run in runs:
-            if _is_huge(run[0]):
-                types += [f"{form}\t{'+' if glued else ''}\t\tSYM" for form, glued in run]
+        for group in groups:
+            if _is_huge(group[0]):
+                types += [f"{form}\t{'+' if glued else ''}\t\tSYM" for form, glued in group]
             else:
                 doc = next(docs)
-                types += _types(doc, _spellings(doc, _text(run)), ends_glued=run[-1][1])
+                types += _types(doc, _spellings(doc, _text(group)), ends_glued=group[-1][1])
         yield types
 
 
-def _is_huge(token: Token) -> bool:
+def _is_huge(token: Form) -> bool:
     return len(token[0]) > _LONGEST_WORD
 
 
-def _text(tokens: list[Token]) -> str:
+def _text(tokens: list[Form]) -> str:
     return "".join(form if glued else f"{form} " for form, glued in tokens)
 
 
-def _docs(pipeline: Any, texts: Iterable[str]) -> Iterator[Any]:
+def _docs(pipeline: "Language", texts: Iterable[str]) -> Iterator["Doc"]:
     try:
         yield from pipeline.pipe(texts)
     except MemoryError:
@@ -92,7 +96,7 @@ def _cause(error: Exception) -> str:
     return f"{type(error).__name__}: {first_line}"
 
 
-def _spellings(doc: Any, original: str) -> list[str]:
+def _spellings(doc: "Doc", original: str) -> list[str]:
     """Each token as `original` has it. The pipeline saw its normalised form."""
     if (seen := doc.text) == original:
         return [token.text for token in doc]
@@ -108,7 +112,7 @@ def _spellings(doc: Any, original: str) -> list[str]:
     return [original[origins[token.idx] : origins[token.idx + len(token)]] for token in doc]
 
 
-def _types(tokens: Any, spellings: Iterable[str], ends_glued: bool = False) -> list[str]:
+def _types(tokens: "Doc | Span", spellings: Iterable[str], ends_glued: bool = False) -> list[str]:
     return [
         f"{_cell(spelling)}\t{'' if _space_follows(token, ends_glued) else '+'}"
         f"\t{_cell(token.lemma_)}\t{token.pos_}\t{token.morph}"
@@ -117,7 +121,7 @@ def _types(tokens: Any, spellings: Iterable[str], ends_glued: bool = False) -> l
     ]
 
 
-def _space_follows(token: Any, ends_glued: bool) -> bool:
+def _space_follows(token: "Token", ends_glued: bool) -> bool:
     if token.i + 1 == len(token.doc):
         return not ends_glued
     return bool(token.whitespace_ or token.nbor().is_space)

@@ -62,10 +62,10 @@ def analyse(words: list[str]) -> list[list[Reading]]:
     # `instance` makes an analyser for each process. It must never be carried across a fork.
     analyser = morphology.Vabamorf.instance()._morf
     disambiguate = guess = phonetic = proper_names = True
-    found = analyser.analyze(
+    analysed = analyser.analyze(
         morphology.vm.StringVector(words), disambiguate, guess, phonetic, proper_names, False
     )
-    return [[_reading(a.root, a.partofspeech, a.form) for a in analyses] for _, analyses in found]
+    return [[_reading(a.root, a.partofspeech, a.form) for a in word] for _, word in analysed]
 
 
 @lru_cache(1 << 17)
@@ -80,17 +80,17 @@ def _morphology() -> ModuleType:
 
 def universal(label: str) -> tuple[str, str] | None:
     """The UPOS tag and the features for one of Vabamorf's labels; None for any other label."""
-    found = _TAG.fullmatch(label)
-    if not found or found[1] not in _UPOS:
+    match = _TAG.fullmatch(label)
+    if not match or match[1] not in _UPOS:
         return None
-    form = re.split(r"[._ ]", found[2] or "")
-    if found[1] == "V":
+    form = re.split(r"[._ ]", match[2] or "")
+    if match[1] == "V":
         return "VERB", _VERB_FORMS.get(form[-1], "VerbForm=Fin")
     features = [f"Case={_CASES[form[-1]]}"] if form[-1] in _CASES else []
-    if found[1] == "Y":
+    if match[1] == "Y":
         features.append("Abbr=Yes")
-    if found[1] == "C":
+    if match[1] == "C":
         features.append("Degree=Cmp")
     if form[0] == "pl":
         features.append("Number=Plur")
-    return _UPOS[found[1]], "|".join(features)
+    return _UPOS[match[1]], "|".join(features)
