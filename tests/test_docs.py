@@ -54,3 +54,12 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_imports_run_one_way_as_the_architecture_page_says():
+    rows = re.findall(r"(?m)^\| (`[^|]*`) \|", (ROOT / "docs/architecture.md").read_text("utf-8"))
+    level = {name: n for n, row in enumerate(rows) for name in re.findall(r"`(\w+)", row)}
+    for path in (ROOT / "senta").rglob("*.py"):
+        own = path.relative_to(ROOT / "senta").parts[0].removesuffix(".py")
+        imported = re.findall(r"(?m)^ *from senta\.(\w+)", path.read_text("utf-8"))
+        assert own.startswith("__") or all(level[name] >= level[own] for name in imported), path

@@ -85,6 +85,13 @@ def test_tagging_keeps_documents_and_long_sentences(estonian):
     assert corpus.is_tagged.all()
 
 
+def test_tagged_batches_are_joined_within_the_memory_budget(estonian, monkeypatch):
+    corpus = senta.read(["Ta maksis arve ära."])
+    monkeypatch.setattr(tag.Builder, "_bytes_to_add", lambda *_: 1 << 50)
+    with pytest.raises(senta.ResourceError, match="memory"):
+        senta.read(corpus, language="et")
+
+
 def test_an_interrupted_index_resumes(estonian, monkeypatch, tmp_path):
     texts = [f"Ta maksis {n} arvet ära." for n in range(100)]
     whole = senta.read(texts, language="et")

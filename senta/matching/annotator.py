@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple, TypeVar
@@ -100,11 +100,7 @@ class Annotator:
         return _best_first(self._listing.take(shapes & (shapes + 1) == 0))
 
     def read(self, source: Source, options: ReadOptions, resources: Resources) -> Corpus:
-        model = self._listing.reading
-        corpus = read_like(source, model, options, resources, self.needs_tags, same=False)
-        if corpus.settings.by == model.by:
-            return corpus
-        return replace(corpus, settings=replace(corpus.settings, by=model.by))
+        return read_like(source, self._listing.reading, options, resources, self.needs_tags, False)
 
     @cached_property
     def joiner(self) -> Joiner:

@@ -17,9 +17,9 @@ from senta.corpus.strings import Lines, as_lines
 from senta.errors import InputError
 from senta.matching.annotator import Annotator, Stretch, rendered
 from senta.runtime.resources import Resources
+from senta.sources.documents import conllu_files
 from senta.sources.inputs import Source
 from senta.sources.reader import ReadOptions
-from senta.sources.sources import conllu_files
 from senta.writers.tables import json_escaped, numbers
 
 _COLUMNS_LINE = re.compile(rb"# *global\.columns *=.*\n?")

@@ -124,7 +124,9 @@ class VerbSearch(Search):
         patterns, pattern_of_reading = np.unique(
             np.column_stack(pooled(words[:, 0], words[:, 1:])), axis=0, return_inverse=True
         )
-        matcher = Matcher(patterns.astype(np.uint32), patterns[:, -1].astype(np.uint16), len(self.words))
+        matcher = Matcher(
+            patterns.astype(np.uint32), patterns[:, -1].astype(np.uint16), len(self.words)
+        )
         text, starts = self.type_text(resources), self.corpus.sentence_starts
         seen = (sizes[possible] == 1) & (grammar.total(grammar.key)[words[:, 0]] > 0)
         for partner in (grammar.form, grammar.key):  # A second verb may be cited either way.
