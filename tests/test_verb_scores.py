@@ -20,7 +20,7 @@ import senta
 
 WEIGHTS = {
     path.stem: tomllib.loads(path.read_text("utf-8"))
-    for path in Path(senta.__file__).parent.glob("verbs/weights/*.toml")
+    for path in Path(senta.__file__).parent.glob("methods/verbs/weights/*.toml")
 }
 FEATURES = sorted({name for weights in WEIGHTS.values() for name in weights} - {"bias"})
 AUXILIARY = "have"

@@ -1,9 +1,4 @@
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
-
-Array = NDArray[Any]
 
 MAX_OFFSET: int
 WORD_BITS: np.uint32

@@ -1,9 +1,6 @@
 """The kernels' constants and structs, for Python. The .pxd files define and describe them."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from senta._core cimport measures, types
 from senta._core.grams cimport Contender, Record
@@ -11,7 +8,6 @@ from senta._core.links cimport Role
 from senta._core.match cimport Match, Node
 from senta._core.table cimport Bucket
 
-Array = NDArray[Any]
 
 MAX_OFFSET = types.MAX_OFFSET
 WORD_BITS = np.uint32(~types.TOP_BIT)  # Of an entry in a text; the top bit starts a sentence.
