@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, groupby, islice
 from pathlib import Path
+from stat import S_ISREG
 from typing import IO, TYPE_CHECKING, cast
 
 from senta._core.scan import Scanner
@@ -112,7 +113,8 @@ def _file(path: Path, name: str, settings: ReadSettings, in_folder: bool) -> Ite
     with path.open("rb") as file:
         if in_folder and outputs.starts_as_output(file.peek(outputs.HEAD_BYTES)):
             return
-        if path.is_file() and path.stat().st_size < files.BLOCK_BYTES // 4:
+        status = os.fstat(file.fileno())
+        if S_ISREG(status.st_mode) and status.st_size < files.BLOCK_BYTES // 4:
             yield SmallFile(file.read(), str(path), name)
         else:
             yield from documents_in(file, str(path), name, settings)

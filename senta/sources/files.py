@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -72,15 +71,17 @@ class File:
     def __init__(self, stream: IO[bytes], source: str, name: str, encoding: str | None) -> None:
         self.stream, self.source, self.name = stream, source, name
         self._blocks = _decoded(stream, source, encoding)
+        self._head: Block | None = None  # `cached_property` would make threads take turns.
 
-    @cached_property
     def head(self) -> Block:
-        first, data = [], b""
-        while len(data) < HEAD_BYTES and (block := next(self._blocks, None)):
-            first.append(block)
-            data += block.data[:HEAD_BYTES]
-        self._blocks = chain(first, self._blocks)
-        return Block(data, self.source).head()
+        if self._head is None:
+            first, data = [], b""
+            while len(data) < HEAD_BYTES and (block := next(self._blocks, None)):
+                first.append(block)
+                data += block.data[:HEAD_BYTES]
+            self._blocks = chain(first, self._blocks)
+            self._head = Block(data[:HEAD_BYTES], self.source)
+        return self._head
 
     def blocks(self, whole_lines: bool) -> Iterator[Block]:
         """Cut after whole lines, or else also after spaces and Chinese full stops."""
@@ -108,7 +109,7 @@ def check_encoding(encoding: str | None) -> None:
 
 def extensions(name: str) -> list[str]:
     """In lower case, less the one for compression."""
-    endings = Path(name.lower()).suffixes
+    endings = Path(os.path.basename(name).lower()).suffixes
     return endings[:-1] if endings and endings[-1] in SUFFIXES else endings
 
 

@@ -36,7 +36,7 @@ def documents_in(
 ) -> Iterator[Document]:
     """`source` is for messages, and `name` for the document."""
     file = File(stream, source, name, settings.encoding)
-    format = named_format(source, settings.format) or _recognised(file.head)
+    format = named_format(source, settings.format) or _recognised(file.head())
     return format.documents(file, settings)
 
 

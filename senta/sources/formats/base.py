@@ -45,7 +45,7 @@ class Format:
     @classmethod
     def documents(cls, file: File, settings: ReadSettings) -> Iterator["Document"]:
         """One for the file, in which `scan` may start more."""
-        format = cls.of(file.head, settings.columns)
+        format = cls.of(file.head(), settings.columns)
         for i, block in enumerate(file.blocks(whole_lines=bool(format.columns))):
             yield Document(None if i else file.name, format, block)
 
