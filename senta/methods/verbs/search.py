@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -81,12 +82,12 @@ class VerbSearch(Search):
         return pooled_patterns(self.words.take(words), verb, partners)
 
     def explain(self, members: Members, resources: Resources) -> Explanation:
-        phrase, ids, grammar = " ".join(members.values()), self._verb_first(members), self.grammar
-        if ids[0] not in grammar.lemma[grammar.is_verb]:
+        phrase, ids = " ".join(members.values()), self._verb_first(members)
+        if not self._is_verb[ids[0]]:
             return Explanation(
                 phrase, 0, 0.0, 0.0, "filtered", "filtered; no word is a verb lemma."
             )
-        usable = np.isin(ids[1:], self.matching_roles(True)["partner"][:-1][self.may_be_partner()])
+        usable = self._is_partner[ids[1:]]
         if not usable.all():
             word = self.words[ids[1:][~usable][0]]
             reason = "filtered"
@@ -135,11 +136,21 @@ class VerbSearch(Search):
         used = {readings[i][0] for i in possible[seen]}
         return [entry for number, entry in enumerate(entries) if number not in used]
 
+    @cached_property
+    def _is_verb(self) -> Mask:
+        """By word, as is `_is_partner`."""
+        return self.grammar.total(self.grammar.lemma * self.grammar.is_verb) > 0
+
+    @cached_property
+    def _is_partner(self) -> Mask:
+        words = self.matching_roles(True)["partner"][:-1]
+        return self.grammar.total(words * self.may_be_partner()) > 0
+
     def _verb_first(self, members: Members) -> Ids:
         """The verb is the verb lemma nearest its usual place."""
-        ids, grammar = self.word_ids(members.values()).astype(np.uint32), self.grammar
+        ids = self.word_ids(members.values()).astype(np.uint32)
         order = np.arange(len(ids))[:: 1 if self.method.verb_is_first else -1]
-        verb = order[np.argmax(np.isin(ids[order], grammar.lemma[grammar.is_verb]))]
+        verb = order[np.argmax(self._is_verb[ids[order]])]
         return np.insert(np.delete(ids, verb), 0, ids[verb])
 
 
