@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from senta.corpus.corpus import ReadSettings
 from senta.errors import ParameterError
 from senta.sources.lists import ListSource, read_gold, read_rows, words_of
 from senta.units import Unit, Units
@@ -25,8 +26,10 @@ def evaluate(
     Recall is over those used `min_attested` times. Word order matters only if `ordered`.
     """
 
+    reading = ReadSettings()
+
     def key(phrase: str) -> tuple[str, ...]:
-        words = words_of(phrase, lowercase=True)
+        words = words_of(phrase, reading)
         return tuple(words if ordered else sorted(words))
 
     if not isinstance(gold, Mapping):

@@ -97,7 +97,7 @@ def extract(
     stop_text = lists.read_stopwords(stop_list)
 
     def adapt(corpus: Corpus) -> Method:
-        words = lists.words_of(stop_text, corpus.settings.lowercase)
+        words = lists.words_of(stop_text, corpus.settings)
         return replace(chosen, stopwords=tuple(sorted(set(words))))
 
     request = _Request(source, options, min_count, sort, top, None, paths_in(stop_list))
@@ -193,9 +193,7 @@ class _Request:
         entries = lists.read_lexicon(files)
         with allowance.open() as resources:
             corpus = _read(self.source, self.options, resources, tags)
-            lexicon = (
-                None if self.lexicon is None else lexicon_of(entries, corpus.settings.lowercase)
-            )
+            lexicon = None if self.lexicon is None else lexicon_of(entries, corpus.settings)
             min_count = int(self.min_count or default_min_count(len(corpus)))
             method = replace(adapt(corpus), min_count=min_count)
             search = method.on(corpus)

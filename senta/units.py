@@ -245,13 +245,14 @@ class Units(Sequence[Unit]):
 
 
 def _oddities(corpus: Corpus) -> Iterator[str]:
+    yield from corpus.read_as
     length = len(corpus) / max(len(corpus.sentence_starts) - 1, 1)
     if len(corpus) > 1000 and length <= 2:
         yield f"sentences average {length:.1f} tokens; was a list of words given as the source?"
     elif corpus.repeated_share >= 0.1:
         yield f"{corpus.repeated_share:.0%} of the text is repeated sentences, see --dedupe"
     if length > 100:
-        yield f"sentences average {length:,.0f} tokens; if each line is one, see --format tokens"
+        yield f"sentences average {length:,.0f} tokens; if each line is one, see --format lines"
 
 
 def _as_phrase(given: Phrase | Unit) -> Phrase:

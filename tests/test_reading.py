@@ -294,7 +294,7 @@ def test_repeated_sentences_can_be_counted_once():
 def test_the_summary_mentions_sentences_of_an_odd_length():
     words = [f"w{n}" for n in range(2000)]
     assert "list of words" in senta.extract(words).summary
-    assert "--format tokens" in senta.extract(["\n".join(words)]).summary
+    assert "--format lines" in senta.extract([" ".join(words)]).summary
     assert "average" not in senta.extract([" ".join(words[n::100]) for n in range(100)]).summary
 
 

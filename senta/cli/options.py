@@ -110,7 +110,8 @@ def _search(command: Parser) -> None:
 
 def _reading(command: Parser) -> None:
     option = command.add_argument_group("reading").add_argument
-    option("--format", help="text, tokens, conllu or vertical; default: by extension")
+    option("--format", help="text, lines, tokens, tagged, conllu, vertical, table or xml")
+    option("--text-column", metavar="NAME", help="of a table, if none is the obvious one")
     option("--language", metavar="CODE", help="such as et, en or de; raw et is tagged by Vabamorf")
     option("--tagger", metavar="NAME", help="a spaCy pipeline for untagged text")
     option("--columns", metavar="NAMES", help="of a vertical file, as in word,upos,lemma")

@@ -14,10 +14,12 @@ from senta._core.text import repeated_sentences, tally
 from senta._core.vocabulary import field, has_alphanumeric
 from senta.corpus import container
 from senta.corpus.container import expect
+from senta.corpus.languages import language_data
 from senta.corpus.migrations import Header
-from senta.corpus.strings import Attribute, Lines, normalise
+from senta.corpus.strings import Attribute, Lines, normalise, plain_letters
 
 MAX_TOKENS = 4_000_000_000  # Positions are 32 bits wide.
+EDITION = 2
 _TOKENS_AT_A_TIME = 1 << 16
 
 # A type is one distinct token with all that is known about it: a line of these fields, of which
@@ -38,11 +40,24 @@ class ReadSettings:
     lowercase: bool = True
     dedupe: bool = False
     by: str = "word"  # What a token counts as: its "word" or its "lemma".
+    text_column: str | None = None
+    # Which edition of the rules for tokens, lines and spelling. Saved files keep their own, so
+    # that saved units go on matching the text that they came from.
+    edition: int = EDITION
 
     def as_options(self) -> Header:
         """By the names of the public parameters, which saved files hold too."""
-        names = ("format", "language", "tagger", "columns", "encoding", "lowercase", "dedupe", "by")
-        return {name: getattr(self, name) for name in names}
+        names = ("format", "language", "tagger", "columns", "text_column", "encoding", "lowercase")
+        return {name: getattr(self, name) for name in (*names, "dedupe", "by", "edition")}
+
+    def normalise(self, text: str) -> str:
+        """Spellings as words. Works alike on one token and on many lines of them."""
+        if self.edition > 1 and not text.isascii():
+            text = plain_letters(text)
+        if self.edition > 1 and self.lowercase:
+            for capital, small in language_data(self.language).small_letters.items():
+                text = text.replace(capital, small)
+        return normalise(text, self.lowercase)
 
 
 def lemmas_in(types: Lines) -> str:
@@ -63,6 +78,7 @@ class Corpus:
     # For annotating tokenised text line by line: the sentences before each empty line. Not saved.
     blank_lines: Ids | None = None
     inputs: tuple[Path, ...] = ()  # What it was read from. Not saved.
+    read_as: tuple[str, ...] = ()  # For the summary, where a name misled. Not saved.
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -94,7 +110,7 @@ class Corpus:
         if self.settings.by == "lemma":
             pairs = zip(text.split("\n"), lemmas_in(self.types).split("\n"), strict=True)
             text = "\n".join(form if lemma in NO_LEMMA else lemma for form, lemma in pairs)
-        return Attribute.of(normalise(text, self.settings.lowercase).encode())
+        return Attribute.of(self.settings.normalise(text).encode())
 
     @cached_property
     def is_member(self) -> Mask:

@@ -15,7 +15,7 @@ Arrays = dict[str, NDArray[Any]]  # Of whatever type the header states.
 
 
 def _corpus_to_2(reading: Header, arrays: Arrays) -> None:
-    reading["by"] = "word"
+    reading.update(by="word", text_column=None, edition=1)
 
 
 def _units_to_2(header: Header, arrays: Arrays) -> None:

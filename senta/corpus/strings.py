@@ -15,6 +15,15 @@ from senta._core.vocabulary import Vocabulary, line_starts
 _PLAIN = {"\u00ad": "", "\u2019": "'", "\u2018": "'", "\u02bc": "'", "\u2010": "-", "\u2011": "-"}
 _RANGE_DASH = re.compile(r"\u2013(?<=\d.)(?=\d)")
 
+# Printers' ligatures, and the full-width and half-width forms.
+_TYPESET = re.compile("[\u0132\u0133\ufb00-\ufb17\uff01-\uff9f]+")
+
+
+def plain_letters(text: str) -> str:
+    """Composed, so that a capital with a combining dot is one letter."""
+    plain = _TYPESET.sub(lambda letters: unicodedata.normalize("NFKC", letters[0]), text)
+    return unicodedata.normalize("NFC", plain)
+
 
 def normalise(text: str, lowercase: bool) -> str:
     """Works alike on one token and on many lines of them."""

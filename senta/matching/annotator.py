@@ -12,7 +12,7 @@ import numpy as np
 from senta._core.arrays import Ids, Indices, Records
 from senta._core.match import Joiner
 from senta.corpus.corpus import Corpus
-from senta.corpus.strings import Lines, normalise
+from senta.corpus.strings import Lines
 from senta.engine.shapes import offsets
 from senta.engine.text import sentence_stretches
 from senta.errors import ParameterError
@@ -105,11 +105,11 @@ class Annotator:
     @cached_property
     def joiner(self) -> Joiner:
         """For one sentence at a time, with no corpus built. Not for units that need tags."""
-        patterns, lowercase = self.contiguous.patterns, self._listing.reading.lowercase
+        patterns, normalise = self.contiguous.patterns, self._listing.reading.normalise
         words = {word: n for n, word in enumerate(Lines(patterns.vocabulary.lines()).tolist())}
 
         def look_up(token: str) -> int:
-            return words.get(normalise(_checked_token(token), lowercase), 0)
+            return words.get(normalise(_checked_token(token)), 0)
 
         return Joiner(patterns.matcher, look_up)
 

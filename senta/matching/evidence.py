@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from senta._core.layout import MATCH, MAX_OFFSET
-from senta.corpus.strings import normalise
 from senta.engine.explain import Explanation, absent
 from senta.engine.text import sentence_stretches
 from senta.errors import ParameterError
@@ -56,11 +55,11 @@ def _missing_word(search: Search, members: Members) -> str | None:
 
 def _members(search: Search, phrase: Phrase) -> Members:
     """Punctuation in a phrase is a gap, as it is in the corpus."""
-    lowercase = search.corpus.settings.lowercase
+    reading = search.corpus.settings
     if isinstance(phrase, str):
-        tokens = [token for run in words_of(phrase, lowercase) for token in _tokens(search, run)]
+        tokens = [token for run in words_of(phrase, reading) for token in _tokens(search, run)]
     else:
-        tokens = [normalise(str(token), lowercase) for token in phrase]
+        tokens = [reading.normalise(str(token)) for token in phrase]
     if any(map(_PATTERN_SIGN.fullmatch, tokens)) or "_" in tokens[:1] + tokens[-1:]:
         raise ParameterError(
             "phrase must be words, with one _ for each token skipped between them. There are no "
@@ -78,4 +77,4 @@ def _tokens(search: Search, run: str) -> list[str]:
         return [run]
     from senta.sources.tokeniser import tokens_of
 
-    return tokens_of(run)
+    return tokens_of(run, search.corpus.settings)

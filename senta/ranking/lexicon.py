@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from senta._core.arrays import Floats, Ids, Indices, Records
+from senta.corpus.corpus import ReadSettings
 from senta.corpus.strings import Lines
 from senta.errors import require
 from senta.ranking.scores import Features
@@ -40,11 +41,11 @@ class Matchable(ABC):
         """For each role, a matrix of the words that play it in each row."""
 
 
-def lexicon_of(listed: Iterable[tuple[str, bool]], lowercase: bool) -> Lexicon:
+def lexicon_of(listed: Iterable[tuple[str, bool]], reading: ReadSettings) -> Lexicon:
     """A later line overrules an earlier."""
     lexicon: Lexicon = {}
     for phrase, accepted in listed:
-        if key := " ".join(words_of(phrase, lowercase)):
+        if key := " ".join(words_of(phrase, reading)):
             lexicon.pop(key, None)
             lexicon[key] = accepted
     return lexicon

@@ -1,5 +1,6 @@
 """Join scanned pieces, in order, into one corpus."""
 
+import os
 import re
 from contextlib import nullcontext
 from dataclasses import replace
@@ -66,6 +67,7 @@ class Builder:
         self._arrays = [bytearray() for _ in ("tokens", "sentences", "documents", "blank lines")]
         self._names = bytearray()
         self._last_name, self._unnamed = "", 0
+        self._read_as: dict[str, list[str]] = {}  # The files of each format.
 
     def __len__(self) -> int:
         return self._assembler.tokens
@@ -87,6 +89,8 @@ class Builder:
     def _add(self, piece: Piece) -> None:
         if piece.language and not self._settings.language:
             self._settings = replace(self._settings, language=piece.language)
+        for source, title in piece.read_as:
+            self._read_as.setdefault(title, []).append(os.path.basename(source))
         raw = piece.kind is Items.RUNS
         if raw:
             tables = self._runs.learn(piece.items, self._types, self._settings.language)
@@ -111,7 +115,11 @@ class Builder:
         tokens, sentences, documents, blank_lines = arrays
         types, names = Lines(self._types.lines()), Lines(bytes(self._names))
         whole = Corpus(tokens, sentences, documents, types, names, self._settings, blank_lines)
-        return whole.without_empty_documents()
+        read_as = tuple(
+            f"{first}{f' and {len(more):,} more' if more else ''} read as {title}"
+            for title, (first, *more) in self._read_as.items()
+        )
+        return replace(whole, read_as=read_as).without_empty_documents()
 
     def _one_token_each(self, piece: Piece) -> _Tables:
         types = self._types.add(piece.items)

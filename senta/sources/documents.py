@@ -18,6 +18,7 @@ from senta.sources.files import Block
 from senta.sources.formats import documents_in
 from senta.sources.formats.base import Document
 from senta.sources.formats.conllu import Conllu
+from senta.sources.formats.text import Text
 from senta.sources.inputs import Source, corpus_files, files_in, is_saved, paths_in
 from senta.sources.pieces import Items, Piece
 from senta.tagging.spacy_pipeline import doc_sentences, is_doc
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
 
 _PIECE_TOKENS = 1 << 20
-_PROSE = formats.text.Text()
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,14 @@ def likely_tokens(source: Source) -> int:
     for file in chain.from_iterable(files_in(p) if p.is_dir() else [p] for p in paths):
         size = file.stat().st_size * (4 if file.suffix.lower() in compression.SUFFIXES else 1)
         named = (f for f in formats.REGISTRY if {*f.extensions} & {*files.extensions(file.name)})
-        total += size // max((f.bytes_per_token for f in named), default=_PROSE.bytes_per_token)
+        total += size // max((f.bytes_per_token for f in named), default=Text.bytes_per_token)
     return total
+
+
+def is_plain(source: Source) -> bool:
+    """Whether no file in the source has a name that gives its format."""
+    named = chain.from_iterable(corpus_files(p) if p.is_dir() else [p] for p in paths_in(source))
+    return not any(formats.named_format(str(file), None) for file in named)
 
 
 def conllu_files(
@@ -166,9 +172,9 @@ def _refuse_file_names(values: list[object]) -> None:
 
 def _text(text: str, name: str, settings: ReadSettings) -> Document:
     block = Block(files.with_line_feeds(text.encode(errors="replace")), name)
-    if settings.format is None:
-        return Document(name, _PROSE, block)
-    format = formats.BY_NAME[settings.format].of(block.head(), settings.columns)
+    if settings.format in (None, "text"):
+        return Document(name, Text.like(settings), block)
+    format = formats.BY_NAME[str(settings.format)].of(block.head(), settings.columns)
     return Document(name, format, block)
 
 

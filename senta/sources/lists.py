@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, islice
 from pathlib import Path
 
-from senta.corpus.strings import normalise
+from senta.corpus.corpus import ReadSettings
 from senta.errors import InputError, ParameterError
 from senta.sources.rows import MARKS, NO, YES, Row, rows_in
 
@@ -46,8 +46,8 @@ def read_rows(source: ListSource, name: str) -> Iterator[Row]:
             yield from rows_in(Path(item))
 
 
-def words_of(phrase: str, lowercase: bool) -> list[str]:
-    return normalise(phrase.replace("\ufeff", " ").replace("\u200b", ""), lowercase).split()
+def words_of(phrase: str, reading: ReadSettings) -> list[str]:
+    return reading.normalise(phrase.replace("\ufeff", " ").replace("\u200b", "")).split()
 
 
 def read_stopwords(source: ListSource) -> str:

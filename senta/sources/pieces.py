@@ -28,6 +28,7 @@ class Piece:
     stream: Ids
     document_names: list[str]
     language: str | None = None
+    read_as: tuple[tuple[str, str], ...] = ()  # Files whose names misled, each with its format.
 
     @classmethod
     def scanned(cls, kind: Items, scanner: Scanner, language: str | None = None) -> "Piece":

@@ -12,7 +12,7 @@ from typing import TypedDict, cast
 
 from senta._core.scan import Scanner
 from senta._core.vocabulary import Vocabulary
-from senta.corpus.corpus import Corpus, ReadSettings
+from senta.corpus.corpus import EDITION, Corpus, ReadSettings
 from senta.errors import ParameterError, check_choice
 from senta.runtime import progress
 from senta.runtime.memory import Store
@@ -20,8 +20,8 @@ from senta.runtime.resources import Resources
 from senta.runtime.runners import finished, in_order
 from senta.sources import files, formats
 from senta.sources.builder import READING, Builder
-from senta.sources.documents import SmallFile, contents, likely_tokens
-from senta.sources.formats.base import Document, column_names
+from senta.sources.documents import SmallFile, contents, is_plain, likely_tokens
+from senta.sources.formats.base import Document, Format, column_names
 from senta.sources.inputs import Source, is_saved
 from senta.sources.pieces import Piece
 from senta.sources.tag import tag
@@ -36,6 +36,7 @@ class ReadOptions(TypedDict, total=False):
     language: str | None
     tagger: str | None
     columns: str | Sequence[str] | None
+    text_column: str | None
     encoding: str | None
     lowercase: bool | None
     dedupe: bool
@@ -47,9 +48,10 @@ def read(
     resources: Resources,
     tags: bool,
     drafts: Path | None = None,
+    edition: int = EDITION,
 ) -> Corpus:
     """`tags`: tag untagged text if its language has a tagger. `drafts` keeps tagged batches."""
-    asked = _checked(options)
+    asked = replace(_checked(options), edition=edition)
     if isinstance(source, Corpus) or is_saved(source):
         corpus = source if isinstance(source, Corpus) else Corpus.open(source)
         # The original spelling is kept, so these can still change.
@@ -85,13 +87,17 @@ def read_like(
     same: bool,
 ) -> Corpus:
     """Read as another corpus was, but for the options given. `same`: it is the very same text."""
-    names = ReadOptions.__annotations__ if same else ("language", "lowercase")
+    names = ReadOptions.__annotations__ if same else ("language", "lowercase", "text_column")
     usual = {name: value for name, value in model.as_options().items() if name in names}
+    if model.edition > 1 and model.format in ("lines", "tokens") and is_plain(source):
+        usual["format"] = model.format
     given = {name: value for name, value in options.items() if value is not None}
     merged = cast(ReadOptions, usual | {"tagger": None} | given)
-    corpus = read(source, merged, resources, tags=False)
-    if corpus.settings.by != model.by:
-        corpus = replace(corpus, settings=replace(corpus.settings, by=model.by))
+    corpus = read(source, merged, resources, False, None, model.edition)
+    if (
+        settings := replace(corpus.settings, by=model.by, edition=model.edition)
+    ) != corpus.settings:
+        corpus = replace(corpus, settings=settings)
     return tag(corpus, model.tagger, resources, None) if tags or (same and model.tagger) else corpus
 
 
@@ -116,7 +122,10 @@ def _checked(options: ReadOptions) -> ReadSettings:
         language = {"est": "et", "eng": "en", "deu": "de"}.get(code[1], code[1])
     lowercase = options.get("lowercase") is None or bool(options["lowercase"])
     dedupe = bool(options.get("dedupe"))
-    return ReadSettings(format, language, tagger, columns, encoding, lowercase, dedupe)
+    if (text_column := options.get("text_column")) is not None:
+        text_column = str(text_column)
+    settings = ReadSettings(format, language, tagger, columns, encoding, lowercase, dedupe)
+    return replace(settings, text_column=text_column)
 
 
 def _bytes_for_words(corpus: Corpus) -> int:
@@ -162,12 +171,14 @@ def scan_block(
     opened = (c.documents(settings) if isinstance(c, SmallFile) else [c] for c in job)
     with store.grow(_SCAN_PER_BYTE * size, READING):
         by_format = groupby(chain.from_iterable(opened), lambda document: document.format)
-        return [format.piece(_scanned(documents)) for format, documents in by_format]
+        return [_scanned(format, documents) for format, documents in by_format]
 
 
-def _scanned(documents: Iterator[Document]) -> Scanner:
-    scanner = Scanner()
+def _scanned(format: Format, documents: Iterator[Document]) -> Piece:
+    scanner, read_as = Scanner(), []
     for document in documents:
+        if document.read_as:
+            read_as.append((document.block.source, document.read_as))
         if document.name is not None:
             scanner.start_document(document.name)
         known = len(scanner.items)
@@ -177,4 +188,4 @@ def _scanned(documents: Iterator[Document]) -> Scanner:
         except UnicodeDecodeError:
             document.block.text()  # Raises, with the line.
             raise
-    return scanner
+    return replace(format.piece(scanner), read_as=tuple(read_as))

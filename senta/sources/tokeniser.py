@@ -60,7 +60,7 @@ def _glued(text: str) -> str:
     return joined.replace(f"{_GLUE}\n", "\n").replace(f"\n{_GLUE}", "\n")
 
 
-def tokens_of(run: str) -> list[str]:
+def tokens_of(run: str, reading: object) -> list[str]:
     return _TOKEN.findall(run)
 
 

@@ -10,7 +10,7 @@ from senta._core.arrays import Ids, Indices, Integers, Mask, Records, Totals
 from senta._core.layout import ROLE
 from senta._core.vocabulary import field
 from senta.corpus.corpus import FEATURES, LEMMA, NO_LEMMA, Corpus, lemmas_in
-from senta.corpus.strings import Attribute, Lines, as_lines, normalise
+from senta.corpus.strings import Attribute, Lines, as_lines
 from senta.errors import InputError
 from senta.methods.verbs.clitics import HostVocabulary, ending_in, without_clitic
 from senta.methods.verbs.profile import Profile
@@ -84,7 +84,7 @@ class Grammar:
         """As lines, spelt as the corpus's words are."""
         text = lemmas_in(self.corpus.types.take(types))
         text = text.translate(dict.fromkeys(map(ord, self.profile.lemma_marks)))
-        return normalise(text, self.corpus.settings.lowercase)
+        return self.corpus.settings.normalise(text)
 
     def _read_verb_lemmas(self) -> None:
         """A verb with no lemma keeps its form."""

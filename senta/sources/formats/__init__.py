@@ -7,11 +7,17 @@ from typing import IO
 from senta.corpus.corpus import ReadSettings
 from senta.errors import InputError
 from senta.sources.files import Block, File, extensions
-from senta.sources.formats import conllu, text, tokens, vertical
+from senta.sources.formats import conllu, lines, text, tokens, vertical
 from senta.sources.formats.base import Document, Format
 
 # In the order in which their signs are tried.
-REGISTRY: tuple[type[Format], ...] = (text.Text, tokens.Tokens, conllu.Conllu, vertical.Vertical)
+REGISTRY: tuple[type[Format], ...] = (
+    text.Text,
+    lines.LineTexts,
+    tokens.Tokens,
+    conllu.Conllu,
+    vertical.Vertical,
+)
 BY_NAME = {format.name: format for format in REGISTRY}
 BY_EXTENSION = {extension: format for format in REGISTRY for extension in format.extensions}
 

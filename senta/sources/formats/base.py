@@ -63,6 +63,7 @@ class Document:
     name: str | None  # None continues the one before.
     format: Format
     block: Block
+    read_as: str | None = None  # For the summary: what it is, if its file's name suggests another.
 
 
 def column_names(columns: str | Sequence[str]) -> tuple[str, ...]:
