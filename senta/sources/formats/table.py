@@ -1,0 +1,60 @@
+"""A table with a text column. Each row is a document of raw text."""
+
+from collections.abc import Iterable, Iterator
+
+from senta.corpus.corpus import ReadSettings
+from senta.sources import files
+from senta.sources.files import Block, File
+from senta.sources.formats import table_csv, table_json, table_parquet
+from senta.sources.formats.base import Document, Format
+from senta.sources.formats.table_columns import Column
+from senta.sources.formats.text import Text
+
+_ROW_START = "\0"  # `Text.scan` starts a document at each.
+_ROW_BYTES = 64  # What a row costs besides its text, so that empty ones fill a batch too.
+
+
+class Table(Format):
+    name = "table"
+    title = "JSON Lines"  # The only kind of table that its first line gives away.
+    extensions = (".csv", ".tsv", *table_json.EXTENSIONS, *table_parquet.EXTENSIONS)
+    signs = ((b"{", table_json.SIGN),)
+
+    @classmethod
+    def documents(cls, file: File, settings: ReadSettings) -> Iterator[Document]:
+        if (column := _text_column(file, settings.text_column)) is None:
+            return
+        name: str | None = file.name
+        read_as = f"a table with its text in column {column.guess}" if column.guess else None
+        for rows in _batches(column.texts):
+            yield Document(name, Text.like(settings), Block(_joined(rows), file.source), read_as)
+            name = read_as = None
+
+
+def _text_column(file: File, option: str | None) -> Column | None:
+    """None if the file is empty."""
+    if table_parquet.is_parquet(file):
+        return table_parquet.text_column(file, option)
+    if not file.head().data.strip():
+        return None
+    reader = table_json if table_json.is_json(file) else table_csv
+    column: Column = reader.text_column(file, option)
+    return column
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    rows, room = [], files.BLOCK_BYTES
+    for text in texts:
+        rows.append(text)
+        room -= len(text) + _ROW_BYTES
+        if room <= 0:
+            yield rows
+            rows, room = [], files.BLOCK_BYTES
+    if rows:
+        yield rows
+
+
+def _joined(rows: list[str]) -> bytes:
+    if _ROW_START in "".join(rows):  # JSON and Parquet can hold one.
+        rows = [row.replace(_ROW_START, " ") for row in rows]
+    return files.with_line_feeds(_ROW_START.join(["", *rows]).encode(errors="replace"))

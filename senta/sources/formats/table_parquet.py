@@ -1,0 +1,125 @@
+"""Parquet, by pyarrow. Only the text column is read in full, a few rows at a time."""
+
+import io
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import IO, TYPE_CHECKING
+
+from senta.errors import InputError, SentaError, require
+from senta.sources.compression import as_file, decompressed
+from senta.sources.files import File, extensions
+from senta.sources.formats.table_columns import MAX_CELL, TOO_LONG, Column, chosen
+
+if TYPE_CHECKING:
+    from pyarrow import RecordBatch
+    from pyarrow.parquet import ParquetFile
+
+EXTENSIONS = (".parquet", ".pq")
+_MAGIC = b"PAR1"
+_BATCH_ROWS = 256  # Few, since each may be a book.
+_BUFFER_BYTES = 1 << 20  # With no buffer, pyarrow reads a row group's whole column at once.
+
+
+def is_parquet(file: File) -> bool:
+    is_named = any(ending in EXTENSIONS for ending in extensions(file.source)[-1:])
+    return is_named or _is_plain_parquet(file.stream)
+
+
+def text_column(file: File, option: str | None) -> Column:
+    parquet = require("pyarrow.parquet", "parquet", "Reading Parquet")
+    stream = file.stream if _is_plain_parquet(file.stream) else _unpacked(file)
+    with _reporting_damage(file.source):
+        table = parquet.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False)
+        leaves = [table.schema.column(i) for i in range(len(table.schema))]
+        names = [leaf.path for leaf in leaves]
+        strings = [
+            leaf.path
+            for leaf in leaves
+            if leaf.physical_type == "BYTE_ARRAY" and not leaf.max_repetition_level
+        ]
+        needs_samples = option is None and "text" not in names
+        samples = [_sample(table, n) if needs_samples and n in strings else [] for n in names]
+    place, guess = chosen(file.source, names, samples, option)
+    if names[place] not in strings:
+        raise InputError(
+            f"{file.source}: column {names[place]!r} does not hold a string in each row. "
+            "Pass another --text-column."
+        )
+    return Column(_texts(table, names[place], file.source), guess)
+
+
+def _is_plain_parquet(stream: IO[bytes]) -> bool:
+    """Whether pyarrow can take it as it is. The stream stays where it was."""
+    if isinstance(stream, io.TextIOBase) or not stream.seekable():
+        return False
+    position = stream.tell()
+    stream.seek(0)
+    start = stream.read(len(_MAGIC) + 1)
+    stream.seek(position)
+    return start[:-1] == _MAGIC and start[-1:] < b" " and start[-1:] not in b"\t\r\n"
+
+
+def _unpacked(file: File) -> IO[bytes]:
+    """Parquet is read from its end, so a pipe or a compressed file needs a copy."""
+    if isinstance(file.stream, io.TextIOBase):
+        raise InputError(f"{file.source} is open as text. Open Parquet with mode 'rb'.")
+    copy = tempfile.TemporaryFile()  # noqa: SIM115 (It goes with the table that reads it.)
+    reads = iter(partial(file.stream.read, _BUFFER_BYTES), b"")
+    with decompressed(as_file(reads), file.source) as stream:
+        shutil.copyfileobj(stream, copy)
+    return copy
+
+
+@contextmanager
+def _reporting_damage(source: str) -> Iterator[None]:
+    from pyarrow import ArrowException
+
+    try:
+        yield
+    except SentaError:
+        raise
+    except (ArrowException, OSError, ValueError) as error:
+        cause = " ".join(str(error).split())
+        raise InputError(
+            f"{source} is no readable Parquet file ({cause}). Save it again."
+        ) from None
+
+
+def _batches(table: "ParquetFile", name: str) -> Iterator["RecordBatch"]:
+    for group in range(table.num_row_groups):  # A reader of several keeps them all in memory.
+        yield from table.iter_batches(_BATCH_ROWS, [group], [name], use_threads=False)
+
+
+def _values(batch: "RecordBatch") -> list[str | bytes | None]:
+    values = batch.column(0)
+    while values.type.num_fields:  # A struct, of which one field was read.
+        values = values.flatten()[0]
+    cells: list[str | bytes | None] = values.to_pylist()
+    return cells
+
+
+def _sample(table: "ParquetFile", name: str) -> list[str]:
+    batch = next(_batches(table, name), None)
+    return [cell for cell in _values(batch) if isinstance(cell, str)] if batch else []
+
+
+def _texts(table: "ParquetFile", name: str, source: str) -> Iterator[str]:
+    with _reporting_damage(source):
+        cells = (cell for batch in _batches(table, name) for cell in _values(batch))
+        for row, cell in enumerate(cells, 1):
+            if not isinstance(cell, str):
+                cell = "" if cell is None else _decoded(cell, f"{source}, row {row}")
+            if len(cell) > MAX_CELL:
+                raise InputError(f"{source}, row {row}: {TOO_LONG}")
+            yield cell
+
+
+def _decoded(cell: bytes, place: str) -> str:
+    """Older writers store strings as plain bytes."""
+    try:
+        return str(cell, "utf-8")
+    except (UnicodeDecodeError, TypeError):
+        raise InputError(f"{place}: this is not UTF-8 text. Pass another --text-column.") from None
