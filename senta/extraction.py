@@ -93,7 +93,7 @@ def extract(
     settings = {"window": window, "max_gap": max_gap, "max_size": max_size, "measure": measure}
     chosen = NGRAM_METHODS[check_choice("method", method, NGRAM_METHODS)].checked(settings)
     allowance = Allowance(threads, memory, client, work_dir)
-    stop_list = _affordable(() if stopwords is None else stopwords, "stopwords", allowance)
+    stop_list = _affordable(stopwords, "stopwords", allowance)
     stop_text = lists.read_stopwords(stop_list)
 
     def adapt(corpus: Corpus) -> Method:
@@ -156,9 +156,8 @@ def load(
         raise _other_corpus(path, f"of {listing.tokens:,} tokens, but this one has {len(text):,}")
     if listing.fingerprint not in (None, text.fingerprint):
         raise _other_corpus(path, "with other words than this")
-    units = Units(
-        replace(listing, inputs=tuple(inputs)), listing.method.on(text), allowance.local()
-    )
+    listing = replace(listing, inputs=tuple(inputs))
+    units = Units(listing, listing.method.on(text), allowance.local())
     rows_to_recount = units[: _ROWS_TO_RECOUNT if listing.fingerprint is None else 0]
     if not all(units.explain(unit).count for unit in rows_to_recount):
         raise _other_corpus(path, "that has its phrases, and this one has not")
@@ -189,7 +188,7 @@ class _Request:
             check_integer("min_count", self.min_count, 1, 1_000_000_000)
         if self.top is not None:
             check_integer("top", self.top, 0)
-        files = _affordable(() if self.lexicon is None else self.lexicon, "lexicon", allowance)
+        files = _affordable(self.lexicon, "lexicon", allowance)
         entries = lists.read_lexicon(files)
         with allowance.open() as resources:
             corpus = _read(self.source, self.options, resources, tags)
@@ -224,8 +223,8 @@ def _read(
     return corpus if corpus.inputs == tuple(inputs) else replace(corpus, inputs=tuple(inputs))
 
 
-def _affordable(source: ListSource, name: str, allowance: Allowance) -> list[ListItem]:
-    items = lists.items_of(source, name)
+def _affordable(source: ListSource | None, name: str, allowance: Allowance) -> list[ListItem]:
+    items = [] if source is None else lists.items_of(source, name)
     if size := sum(len(item) if isinstance(item, str) else os.path.getsize(item) for item in items):
         Store(allowance.memory).require(size * lists.BYTES_PER_BYTE, f"Reading the {name}")
     return items

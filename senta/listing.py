@@ -30,9 +30,6 @@ class Listing:
     def take(self, selection: Selection) -> "Listing":
         return replace(self, table=self.table.take(selection))
 
-    def compact(self) -> "Listing":
-        return replace(self, table=self.table.compact())
-
     def save(self, path: str | os.PathLike[str]) -> None:
         table = self.table.compact()
         header = {
@@ -42,10 +39,9 @@ class Listing:
             "lexicon": self.lexicon,
             "fingerprint": self.fingerprint,
         }
-        arrays = {name: table.rows[name] for name in table.rows.dtype.names or ()}
-        container.save(
-            path, "units", header, arrays | {"vocabulary": table.words.data}, self.inputs
-        )
+        columns = {name: table.rows[name] for name in table.rows.dtype.names or ()}
+        arrays = columns | {"vocabulary": table.words.data}
+        container.save(path, "units", header, arrays, self.inputs)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Listing":

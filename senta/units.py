@@ -86,8 +86,7 @@ class Units(Sequence[Unit]):
         return item in self._phrases if isinstance(item, str) else super().__contains__(item)
 
     def __iter__(self) -> Iterator[Unit]:
-        for first in range(0, len(self), _ROWS_AT_A_TIME):
-            part = self._table.take(slice(first, first + _ROWS_AT_A_TIME))
+        for part in tables.in_parts(self._table, _ROWS_AT_A_TIME):
             yield from _as_objects(part, self._listing.method.measure)
 
     def __repr__(self) -> str:
@@ -210,10 +209,9 @@ class Units(Sequence[Unit]):
     ) -> None:
         """Annotate from file to file. The extension picks joined, spans (.jsonl) or cupt."""
         style = output.format_for(destination, style, output.MARKUP)
-        allowance = (
-            self._allowance if threads is None else replace(self._allowance, threads=threads)
-        )
-        inputs = [*self._listing.inputs]
+        allowance, inputs = self._allowance, [*self._listing.inputs]
+        if threads is not None:
+            allowance = replace(allowance, threads=threads)
         source = noting_paths(source, inputs)
         output.check_markup(destination, inputs, style, delimiter)
         with allowance.open() as resources, output.opened(destination, resources.store) as file:
@@ -241,7 +239,8 @@ class Units(Sequence[Unit]):
 
     def __reduce__(self) -> tuple[object, ...]:
         """A pickle, like a saved file, holds the rows and not the corpus."""
-        return Units, (self._listing.compact(), None, Allowance(), self.notes, self._remarks)
+        listing = replace(self._listing, table=self._table.compact())
+        return Units, (listing, None, Allowance(), self.notes, self._remarks)
 
 
 def _oddities(corpus: Corpus) -> Iterator[str]:

@@ -82,17 +82,15 @@ def _submit_election(
     grams = [[submit(getitem, future, batch) for future in counted] for batch in range(len(reads))]
     last_reader = {read: batch for batch, below in enumerate(reads) for read in (batch, *below)}
     tables: dict[int, Future[Scored]] = {}
-    beaten_from_above: dict[int, list[object]] = defaultdict(list)
+    from_above: dict[int, list[object]] = defaultdict(list)  # The marks of the beaten.
     for batch, below in enumerate(reads):
         sub_tables = [tables[read] for read in below]
         tables[batch] = submit(tasks.score, job, batch, grams.pop(0), sub_tables, store)
         beaten = submit(getitem, tables[batch], 1)  # So that Dask need not move the tables too.
         for read in below:
-            beaten_from_above[read].append(beaten)
+            from_above[read].append(beaten)
         for done in sorted(read for read in {batch, *below} if last_reader[read] == batch):
-            yield submit(
-                tasks.report, job, tables.pop(done), beaten_from_above.pop(done, []), store
-            )
+            yield submit(tasks.report, job, tables.pop(done), from_above.pop(done, []), store)
 
 
 def word_ranges(text: Text, parts: int, memory: int) -> list[WordRange]:
@@ -105,10 +103,9 @@ def word_ranges(text: Text, parts: int, memory: int) -> list[WordRange]:
     largest_share = 2 * work.sum() / parts
     ends = np.searchsorted(np.cumsum(work), work.sum() * _tapering(parts)[1:-1], "right") + 1
     heavy_words = int((work > largest_share).sum())  # Each has tasks of its own.
+    cuts = sorted({*range(1, heavy_words + 2), *ends.tolist(), len(work) + 1})
     ranges = []
-    for first, stop in pairwise(
-        sorted({*range(1, heavy_words + 2), *ends.tolist(), len(work) + 1})
-    ):
+    for first, stop in pairwise(cuts):
         splits = min(int(work[first - 1] // largest_share) + 1, _MOST_SPLITS)
         ranges += [WordRange(first, stop, bits) for bits in _second_offsets(splits)]
     return ranges

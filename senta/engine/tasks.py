@@ -65,9 +65,7 @@ Scored = tuple[Tables, Beaten]  # A batch's own tables, and its marks on the lev
 
 def count(job: Job, words: WordRange, store: Store) -> Counted:
     """The n-grams that start with these words, for each batch of shapes."""
-    deepest = (
-        min(job.rules.max_size, MAX_OFFSET) + 1
-    )  # The words of the longest n-gram that is counted.
+    deepest = min(job.rules.max_size, MAX_OFFSET) + 1  # The words of the longest counted n-gram.
     if _counting_bytes(job, words, deepest) > _SMALL_SHARE * store.room:
         with suppress(TooDeep):
             return _count(job, words, _USUAL_DEPTH, store)
@@ -105,14 +103,14 @@ def score(
 ) -> Scored:
     """Score one batch of shapes, given the tables that hold their sub-grams."""
     pieces = [piece for from_range in counted for piece in from_range]
-    known = {shape: table for tables, _ in below for shape, table in tables.items()}
+    tables_below = {shape: table for tables, _ in below for shape, table in tables.items()}
     tables: Tables = {}
     beaten: Beaten = {}
     for i, shape in enumerate(job.batches[batch]):
         spans = [(grams, at[i], at[i + 1]) for grams, at in pieces if at[i] < at[i + 1]]
         if not spans:
             continue
-        subs = {sub: known[sub] for sub in job.rules.plan.rivals(shape)}
+        subs = {sub: tables_below[sub] for sub in job.rules.plan.rivals(shape)}
         on_disk = sum(len(t.buckets) for t in subs.values() if isinstance(t.buckets, Spilled))
         scratch = sum(stop - first for _, first, stop in spans) * 72
         with store.reserve(scratch + on_disk * BUCKET.itemsize, "Scoring the largest shape"):
@@ -127,9 +125,7 @@ def _score_shape(
     job: Job, shape: int, grams: list[Records], subs: Tables, beaten: Beaten, store: Store
 ) -> StoredTable | None:
     text, plan = job.text, job.rules.plan
-    opened = {
-        sub: (mapped(table.buckets), table.regions, table.seed) for sub, table in subs.items()
-    }
+    opened = {sub: (mapped(t.buckets), t.regions, t.seed) for sub, t in subs.items()}
     beaten |= {sub: _no_bits(subs[sub]) for sub in subs if sub not in beaten}
     rivals = [opened[sub] for sub in plan.rivals(shape)]
     marks = [beaten[sub] for sub in plan.rivals(shape)]

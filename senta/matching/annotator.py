@@ -19,7 +19,7 @@ from senta.errors import ParameterError
 from senta.listing import Listing
 from senta.methods.base import Method, Patterns
 from senta.runtime.resources import Allowance, Resources
-from senta.runtime.runners import in_order
+from senta.runtime.runners import run_lazily
 from senta.sources.inputs import Source
 from senta.sources.reader import ReadOptions, read_like
 from senta.table import UnitTable
@@ -129,19 +129,15 @@ class Annotator:
         with allowance.open() as resources:
             corpus = self.read(source, options, resources)
             if style == "joined":
-                return list(self.joined(corpus, delimiter, resources))
-            return list(self.spans(corpus, resources))
+                return [*self._joined(corpus, delimiter, resources)]
+            return [*chain.from_iterable(rendered(corpus, self.every, resources, self._spans))]
 
-    def joined(self, corpus: Corpus, delimiter: str, resources: Resources) -> Iterator[list[str]]:
+    def _joined(self, corpus: Corpus, delimiter: str, resources: Resources) -> Iterator[list[str]]:
         if "\t" in delimiter or "\n" in delimiter:
             raise ParameterError("delimiter must hold no tab or line break for this source")
-        for lines in rendered(
-            corpus, self.contiguous, resources, lambda s: s.joined(b"\t", delimiter)
-        ):
+        texts = rendered(corpus, self.contiguous, resources, lambda s: s.joined(b"\t", delimiter))
+        for lines in texts:
             yield from (line.split("\t") if line else [] for line in Lines(lines).tolist())
-
-    def spans(self, corpus: Corpus, resources: Resources) -> Iterator[list[Span]]:
-        return chain.from_iterable(rendered(corpus, self.every, resources, self._spans))
 
     def _spans(self, stretch: Stretch) -> list[list[Span]]:
         matches = stretch.matches
@@ -168,9 +164,7 @@ def rendered(
         return render(Stretch(forms, tokens, starts - starts[0], matches))
 
     stretches = sentence_stretches(corpus.line_starts, len(corpus) // _TOKENS_AT_A_TIME + 1)
-    return in_order(
-        resources.threads, (resources.threads.submit(work, starts) for starts in stretches)
-    )
+    return run_lazily(resources.threads, work, stretches)
 
 
 def _checked_token(token: str) -> str:

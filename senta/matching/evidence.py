@@ -12,7 +12,7 @@ from senta.errors import ParameterError
 from senta.matching.examples import Example, clearest, spelt_out
 from senta.methods.base import Members, Patterns, Search, spelt
 from senta.runtime.resources import Resources
-from senta.runtime.runners import in_order
+from senta.runtime.runners import run_lazily
 from senta.sources.lists import words_of
 
 Phrase = str | Sequence[str]
@@ -43,7 +43,7 @@ def examples_of(
     find = search.finder(patterns, True, resources)
     parts = max(threads.workers, len(corpus) // _TOKENS_AT_A_TIME)
     stretches = sentence_stretches(corpus.sentence_starts, parts)
-    for matches in in_order(threads, (threads.submit(find, starts) for starts in stretches)):
+    for matches in run_lazily(threads, find, stretches):
         best = clearest(corpus, np.concatenate([best, matches]), limit)
     return spelt_out(corpus, best, units)
 

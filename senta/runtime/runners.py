@@ -186,5 +186,9 @@ def in_order(runner: Runner, futures: Iterable[Future[T]]) -> Iterator[T]:
         yield runner.result(waiting.popleft())
 
 
+def run_lazily(runner: Runner, function: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T]:
+    return in_order(runner, (runner.submit(function, item) for item in items))
+
+
 def run_all(runner: Runner, function: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
     return [runner.result(future) for future in [runner.submit(function, item) for item in items]]

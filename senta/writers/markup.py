@@ -95,7 +95,7 @@ def _write_cupt(
 
 
 def _with_metadata(
-    cupt: bytes, source: str, columns: list[str], numbers: Iterator[int]
+    cupt: bytes, source: str, columns: list[str], counter: Iterator[int]
 ) -> Iterator[bytes]:
     """Each sentence with the `source_sent_id` and `text` that PARSEME demands.
 
@@ -103,7 +103,7 @@ def _with_metadata(
     """
     origin = b"# source_sent_id = . %b " % "_".join(Path(source).name.split()).encode()
     for sentence in filter(None, (block.strip(b"\n") for block in cupt.split(b"\n\n"))):
-        number, end = next(numbers), _COMMENTS.match(sentence).end()  # type: ignore[union-attr]
+        number, end = next(counter), _COMMENTS.match(sentence).end()  # type: ignore[union-attr]
         comments, rows = sentence[:end], sentence[end:]
         if b"# source_sent_id" not in comments:
             own = _SENT_ID.search(comments)
@@ -120,9 +120,8 @@ def _running_text(rows: bytes, columns: list[str]) -> bytes:
     text, covered = [], 0
     for row in (row for row in rows.split(b"\n") if b"\t" in row):
         cells = row.split(b"\t")
-        first, _, last = (
-            cells[columns.index("ID")].partition(b"-") if "ID" in columns else [b""] * 3
-        )
+        token_id = cells[columns.index("ID")] if "ID" in columns else b""
+        first, _, last = token_id.partition(b"-")
         if b"." in first or (first.isdigit() and int(first) <= covered):
             continue
         covered = int(last) if last.isdigit() else covered

@@ -28,17 +28,17 @@ TABLES = {
     ".units": "units",
 }
 MARKUP = {".txt": "joined", ".tok": "joined", ".jsonl": "spans", ".cupt": "cupt"}
+_ADVICE = "Choose another name, or delete the file first."
 _COMPRESSOR_BYTES = {".xz": 100_000_000, ".bz2": 10_000_000}
 
 
 def format_for(destination: Destination, given: str | None, formats: Mapping[str, str]) -> str:
     if given is not None:
         return check_choice("the output format", given, dict.fromkeys(formats.values()))
-    named = isinstance(destination, str | os.PathLike)
-    suffixes = extensions(Path(destination).name) if named else []  # type: ignore[arg-type]
-    if not suffixes:
+    path = Path(destination if isinstance(destination, str | os.PathLike) else "")
+    if not (suffixes := extensions(path.name)):
         return next(iter(formats.values()))
-    if suffixes[-1] == ".units" and Path(str(destination)).suffix.lower() != ".units":
+    if suffixes[-1] == ".units" and path.suffix.lower() != ".units":
         raise ParameterError("Saved units cannot be compressed. End the name with .units")
     return formats[check_choice("the output's extension", suffixes[-1], formats)]
 
@@ -49,10 +49,7 @@ def check_table(path: str | os.PathLike[str], inputs: Sequence[Path]) -> None:
     if "".join(extensions(Path(path).name)[-1:]) in ("", ".txt"):
         _check_outside(path, inputs)
     if os.path.isfile(path) and os.path.getsize(path) and not is_output(path):
-        raise ParameterError(
-            f"The output {path} exists, and is not as senta wrote it. Choose another name, or "
-            "delete the file first."
-        )
+        raise ParameterError(f"The output {path} exists, and is not as senta wrote it. {_ADVICE}")
 
 
 def check_text(
@@ -66,8 +63,7 @@ def check_text(
     has_twin = any((p.parent, p.suffix) == (target.parent, target.suffix) for p in inputs)
     if has_twin and target.is_file() and (head := head_of(target)) and not is_earlier(head):
         raise ParameterError(
-            f"The output {path} exists, and looks like one of the inputs. Choose another name, or "
-            "delete the file first."
+            f"The output {path} exists, and looks like one of the inputs. {_ADVICE}"
         )
 
 

@@ -22,7 +22,7 @@ from senta.corpus.strings import Lines, as_lines
 from senta.engine.shapes import offsets
 from senta.errors import ParameterError, printable, require
 from senta.runtime.resources import Resources
-from senta.runtime.runners import in_order
+from senta.runtime.runners import run_lazily
 from senta.sources.outputs import SHEET_NAME
 from senta.table import UnitTable
 
@@ -45,7 +45,7 @@ def columns(table: UnitTable) -> dict[str, Values]:
     values: dict[str, Values] = {"phrase": table.phrases().tolist()}
     for column in table.columns:
         cells = table.rows[column.name]
-        values[column.name] = _bits_as_text(cells, "{}").tolist() if column.is_set else cells.copy()
+        values[column.name] = _bits_as_text(cells).tolist() if column.is_set else cells.copy()
     return values
 
 
@@ -55,7 +55,7 @@ def write_tsv(table: UnitTable, file: IO[bytes], resources: Resources) -> None:
         if b'"' in phrases or any(risk.search(phrases) for risk in _SPLIT_RISKS):
             phrases = _NEEDS_QUOTES.sub(lambda row: b'"%b"' % row[0].replace(b'"', b'""'), phrases)
         joints = [b"", *[b"\t"] * len(table.names), b"\n"]
-        return interleave([phrases, *_cells(part, "{}")], joints)
+        return interleave([phrases, *_cells(part)], joints)
 
     file.write("\t".join(["phrase", *table.names]).encode() + b"\n")
     _write_rows(table, file, lines, resources)
@@ -67,7 +67,7 @@ def write_csv(table: UnitTable, file: IO[bytes], resources: Resources) -> None:
     def lines(part: UnitTable) -> bytes:
         phrases = guarded(part.phrases().data).replace(b'"', b'""')
         joints = [b'"', b'",', *[b","] * (len(table.names) - 1), b"\r\n"]
-        return interleave([phrases, *_cells(part, "{}")], joints)
+        return interleave([phrases, *_cells(part)], joints)
 
     file.write(codecs.BOM_UTF8 + ",".join(["phrase", *table.names]).encode() + b"\r\n")
     _write_rows(table, file, lines, resources)
@@ -82,8 +82,8 @@ def write_jsonl(table: UnitTable, file: IO[bytes], resources: Resources) -> None
     def lines(part: UnitTable) -> bytes:
         texts = [part.phrases(escaped).data, part.phrases(escaped, b'","', b"").data]
         if table.has_offsets:
-            texts.append(_bits_as_text(part.rows["shape"], "[{}]", ",").data)
-        return interleave([*texts, *_cells(part, "[{}]", ",")], joints)
+            texts.append(_bits_as_text(part.rows["shape"], as_json=True).data)
+        return interleave([*texts, *_cells(part, as_json=True)], joints)
 
     _write_rows(table, file, lines, resources)
 
@@ -116,7 +116,7 @@ def _fill_sheet(table: UnitTable, sheet: "Worksheet", bold: "Format") -> None:
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(table), len(table.names))
     by_type = {str: sheet.write_string, bool: sheet.write_boolean}
-    parts = (columns(part).values() for part in _in_parts(table))
+    parts = (columns(part).values() for part in in_parts(table))
     lists = ((np.asarray(values, object).tolist() for values in part) for part in parts)
     for row, cells in enumerate(chain.from_iterable(starmap(zip, lists)), 1):
         if len(cells[0].encode("utf-16-le")) > 2 * _XLSX_CHARACTERS:
@@ -139,16 +139,14 @@ def as_text(table: UnitTable) -> str:
 
 
 def as_html(table: UnitTable, caption: str) -> str:
-    rows = [
-        "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row)
-        for i, row in enumerate(zip(*_short_columns(table), strict=True))
-        for tag in ["td" if i else "th"]
-    ]
+    def row(cells: tuple[str, ...], tag: str) -> str:
+        return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    head, *rest = zip(*_short_columns(table), strict=True)
+    body = row(head, "th") + "".join(row(cells, "td") for cells in rest)
     # The classes keep a notebook from typesetting dollar signs in corpus text.
-    body = "".join(f"<tr>{row}</tr>" for row in rows)
-    return (
-        f'<table class="tex2jax_ignore mathjax_ignore">{body}</table><p>{html.escape(caption)}</p>'
-    )
+    classes = "tex2jax_ignore mathjax_ignore"
+    return f'<table class="{classes}">{body}</table><p>{html.escape(caption)}</p>'
 
 
 def json_escaped(lines: Lines) -> Lines:
@@ -170,23 +168,21 @@ def _short_columns(table: UnitTable) -> list[list[str]]:
     ]
 
 
-def _cells(table: UnitTable, brackets: str, comma: str = " ") -> list[bytes]:
-    return [
-        _bits_as_text(table.rows[column.name], brackets, comma).data
-        if column.is_set
-        else numbers(table.rows[column.name])
-        for column in table.columns
-    ]
+def _cells(table: UnitTable, as_json: bool = False) -> Iterator[bytes]:
+    for column in table.columns:
+        cells = table.rows[column.name]
+        yield _bits_as_text(cells, as_json).data if column.is_set else numbers(cells)
 
 
-def _bits_as_text(bits: Integers, brackets: str, comma: str = " ") -> Lines:
+def _bits_as_text(bits: Integers, as_json: bool = False) -> Lines:
     """Sets of numbers, held as bits. Spaces part them, since Excel reads `0,1` as a decimal."""
+    brackets, comma = ("[{}]", ",") if as_json else ("{}", " ")
     distinct = np.flatnonzero(np.bincount(bits, minlength=2 << MAX_OFFSET))
     texts = (brackets.format(comma.join(map(str, offsets(int(b))))) for b in distinct)
     return Lines(as_lines(texts)).take(np.searchsorted(distinct, bits))
 
 
-def _in_parts(table: UnitTable, size: int = _FEWEST_ROWS_AT_A_TIME) -> Iterator[UnitTable]:
+def in_parts(table: UnitTable, size: int = _FEWEST_ROWS_AT_A_TIME) -> Iterator[UnitTable]:
     return (table.take(slice(first, first + size)) for first in range(0, len(table), size))
 
 
@@ -196,5 +192,5 @@ def _write_rows(
     threads = resources.threads
     rows_in_flight = max(resources.store.room // (2 * _BYTES_PER_ROW), _FEWEST_ROWS_AT_A_TIME)
     resources.store.require(min(len(table), _FEWEST_ROWS_AT_A_TIME) * _BYTES_PER_ROW, "Writing")
-    parts = _in_parts(table, min(_ROWS_AT_A_TIME, rows_in_flight // (threads.workers + 2) + 1))
-    file.writelines(in_order(threads, (threads.submit(lines, part) for part in parts)))
+    parts = in_parts(table, min(_ROWS_AT_A_TIME, rows_in_flight // (threads.workers + 2) + 1))
+    file.writelines(run_lazily(threads, lines, parts))

@@ -14,7 +14,7 @@ from senta._core.layout import WORD_BITS
 from senta.methods.clause.context import observe, traits
 from senta.methods.verbs.grammar import Grammar
 from senta.methods.verbs.method import VerbMethod
-from senta.methods.verbs.search import LIMIT
+from senta.methods.verbs.search import REACH
 from senta.runtime import progress
 from senta.runtime.memory import Store
 from senta.runtime.resources import Resources
@@ -71,7 +71,7 @@ class Links:
         positions = positions_of(text.types, text.partner_counts, first, stop, partner_of_type)
         positions = positions[text.partner_counts[text.at(positions, "partner")] >= min_count]
         wanted = second_partners != "none", second_partners == "later"
-        self.links, self._others = find_links(text.types, text.roles, LIMIT, positions, *wanted)
+        self.links, self._others = find_links(text.types, text.roles, REACH, positions, *wanted)
         self._partner = text.at(self.links[:, 0], "partner")
         self._verb = text.at(self.links[:, 1], "verb")
         self._document = np.searchsorted(text.document_starts, self.links[:, 0], "right")

@@ -48,16 +48,13 @@ def verdict(
 def _of_pair(
     search: VerbSearch, triples: Tally, count: int
 ) -> tuple[str, str, str | None, float | None]:
-    is_rival = rule.replaces(triples, np.array(count)) & (
-        triples["count"] >= search.method.min_count
-    )
+    is_frequent = triples["count"] >= search.method.min_count
+    is_rival = is_frequent & rule.replaces(triples, np.array(count))
     if search.method.max_size < 3 or not is_rival.any():
         return "elected", "no longer expression replaces it.", None, None
     best = np.lexsort((triples["second"], -triples["side_by_side"] * is_rival))[0]
-    partners, uses = (
-        [triples["partner"][best], triples["second"][best]],
-        int(triples["count"][best]),
-    )
+    partners = [triples["partner"][best], triples["second"][best]]
+    uses = int(triples["count"][best])
     if rule.second_leads(triples)[best]:
         partners.reverse()
     rival = _cite(search, triples["verb"][best], partners)

@@ -131,8 +131,6 @@ def _are_fused(grammar: Grammar, partner: Integers, verb: Integers) -> Mask:
     """Whether the two as one word are a verb lemma: German `aufgeben`, Dutch `op_geven`."""
     words = grammar.words
     lemmas = words.take(np.unique(grammar.lemma[grammar.is_verb])).data.replace(b"_", b"")
-    pairs, shapes = (
-        np.column_stack([partner, verb]).astype("u4"),
-        np.full(len(verb), 0b11, np.uint16),
-    )
+    pairs = np.column_stack([partner, verb]).astype("u4")
+    shapes = np.full(len(verb), 0b11, np.uint16)
     return Vocabulary(lemmas).find(spell(words.data, words.starts, pairs, shapes, b"")) >= 0

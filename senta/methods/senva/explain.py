@@ -42,12 +42,8 @@ class SenvaExplainer:
             fate = min(fates, key=lambda f: (not f.elected, f.reason != "beaten"))
             lines.append(f"\n  distance {distance}, as '{fate.phrase}': {fate.detail}")
         if won := list(elected.values()):  # The figures are those of its row.
-            count, ne, me = (
-                sum(f.count for f in won),
-                max(f.ne for f in won),
-                max(f.me for f in won),
-            )
-            fate = replace(won[0], count=count, ne=ne, me=me)
+            ne, me = max(f.ne for f in won), max(f.me for f in won)
+            fate = replace(won[0], count=sum(f.count for f in won), ne=ne, me=me)
         return replace(fate, phrase=phrase, detail="by distance:" + "".join(lines))
 
     def _layouts(self, ids: Ids) -> Counter[RankedWords]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from senta._core.arrays import Flags, Floats, Ids, Indices, Records
-from senta._core.layout import ANCHOR
+from senta._core.layout import ANCHOR, MAX_OFFSET
 from senta._core.match import Matcher
 from senta.corpus.strings import Lines
 from senta.engine.schedule import elect
@@ -27,7 +27,7 @@ def alphabet_of(grammar: Grammar, method: VerbMethod) -> Alphabet:
 
 
 def at_distance(method: VerbMethod, distance: int) -> Rules:
-    return Rules(10, distance, method.max_size, method.min_count)
+    return Rules(MAX_OFFSET, distance, method.max_size, method.min_count)
 
 
 def heads(words: Ids, counts: Floats) -> Indices:

@@ -44,9 +44,6 @@ class HostVocabulary:
         self.spellings = Vocabulary(lines)
         self.hosts: dict[int, int] = {}
 
-    def __len__(self) -> int:
-        return len(self.spellings)
-
     @cached_property
     def host_of(self) -> dict[str, str]:
         return {self.spellings[word]: self.spellings[host] for word, host in self.hosts.items()}

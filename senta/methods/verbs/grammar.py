@@ -154,7 +154,7 @@ class Grammar:
 
     def total(self, ids: Ids) -> Totals:
         """How many tokens have each word id."""
-        return np.bincount(ids, self.corpus.type_counts, len(self.vocabulary)).astype(np.int64)
+        return np.bincount(ids, self.corpus.type_counts, len(self.words)).astype(np.int64)
 
 
 def _vabamorf_labels(tags: list[str]) -> set[str]:
@@ -171,10 +171,6 @@ def _universal(tag: str, features: str, by_vabamorf: bool) -> tuple[str, frozens
 
 def _check_tagged(corpus: Corpus) -> None:
     untagged = untagged_documents(corpus)
-    if not untagged.any():
-        return
-    if untagged.all():
-        raise InputError(
-            f"Verb expressions need part-of-speech tags, and this corpus has none. {HOW_TO_TAG}"
-        )
-    raise InputError(describe_untagged(corpus, untagged))
+    if untagged.any():
+        none = f"Verb expressions need part-of-speech tags, and this corpus has none. {HOW_TO_TAG}"
+        raise InputError(none if untagged.all() else describe_untagged(corpus, untagged))

@@ -20,7 +20,7 @@ from senta.methods.verbs.profile import load_profile
 from senta.runtime.resources import Resources
 from senta.table import UnitTable
 
-LIMIT = 8  # The farthest that a partner may stand from its verb.
+REACH = 8  # The farthest that a partner may stand from its verb.
 
 
 class VerbSearch(Search):
@@ -43,9 +43,8 @@ class VerbSearch(Search):
 
     @property
     def remarks(self) -> list[str]:
-        return (
-            ["neutral profile, see --language"] if self.method.profile == load_profile(None) else []
-        )
+        is_neutral = self.method.profile == load_profile(None)
+        return ["neutral profile, see --language"] if is_neutral else []
 
     def word_ids(self, words: Iterable[str]) -> Indices:
         return self.grammar.vocabulary.find(as_lines(words))
@@ -74,7 +73,7 @@ class VerbSearch(Search):
         for role in ("verb", "partner"):
             roles[role] = ids[roles[role]]
         text = self.type_text(resources)
-        return lambda starts: patterns.matcher.find_pooled(text, starts, overlap, roles, LIMIT)
+        return lambda starts: patterns.matcher.find_pooled(text, starts, overlap, roles, REACH)
 
     def pattern_of(self, members: Members) -> Patterns:
         words, numbers = np.unique([0, *self._verb_first(members)], return_inverse=True)
@@ -84,9 +83,8 @@ class VerbSearch(Search):
     def explain(self, members: Members, resources: Resources) -> Explanation:
         phrase, ids = " ".join(members.values()), self._verb_first(members)
         if not self._is_verb[ids[0]]:
-            return Explanation(
-                phrase, 0, 0.0, 0.0, "filtered", "filtered; no word is a verb lemma."
-            )
+            why = "filtered; no word is a verb lemma."
+            return Explanation(phrase, 0, 0.0, 0.0, "filtered", why)
         usable = self._is_partner[ids[1:]]
         if not usable.all():
             word = self.words[ids[1:][~usable][0]]
@@ -103,10 +101,10 @@ class VerbSearch(Search):
         roles = self.grammar.roles(self.grammar.form, in_clause)
         matcher = Matcher(*pooled(ids[:1], ids[None, 1:]), len(self.words))
         text, starts = self.type_text(resources), self.corpus.sentence_starts
-        return len(matcher.find_pooled(text, starts, True, roles, LIMIT))
+        return len(matcher.find_pooled(text, starts, True, roles, REACH))
 
     def unused(self, entries: Sequence[str], resources: Resources) -> list[str]:
-        """Those whose words never stand within LIMIT tokens of their verb.
+        """Those whose words never stand within REACH tokens of their verb.
 
         Clause boundaries and tags are ignored, so an entry that is listed is surely unused.
         """
@@ -122,16 +120,13 @@ class VerbSearch(Search):
         ids[np.arange(MAX_OFFSET) < sizes[:, None]] = self.word_ids(all_words)
         possible = np.flatnonzero((ids >= 0).all(1))
         words = ids[possible].astype(np.uint32)
-        patterns, pattern_of_reading = np.unique(
-            np.column_stack(pooled(words[:, 0], words[:, 1:])), axis=0, return_inverse=True
-        )
-        matcher = Matcher(
-            patterns.astype(np.uint32), patterns[:, -1].astype(np.uint16), len(self.words)
-        )
+        with_shapes = np.column_stack(pooled(words[:, 0], words[:, 1:])).astype(np.uint32)
+        patterns, pattern_of_reading = np.unique(with_shapes, axis=0, return_inverse=True)
+        matcher = Matcher(patterns, patterns[:, -1].astype(np.uint16), len(self.words))
         text, starts = self.type_text(resources), self.corpus.sentence_starts
         seen = (sizes[possible] == 1) & (grammar.total(grammar.key)[words[:, 0]] > 0)
         for partner in (grammar.form, grammar.key):  # A second verb may be cited either way.
-            matches = matcher.find_pooled(text, starts, True, grammar.roles(partner, False), LIMIT)
+            matches = matcher.find_pooled(text, starts, True, grammar.roles(partner, False), REACH)
             seen |= np.isin(pattern_of_reading, matches["unit"])
         used = {readings[i][0] for i in possible[seen]}
         return [entry for number, entry in enumerate(entries) if number not in used]
