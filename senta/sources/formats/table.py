@@ -1,8 +1,10 @@
 """A table with a text column. Each row is a document of raw text."""
 
 from collections.abc import Iterable, Iterator
+from typing import Self
 
 from senta.corpus.corpus import ReadSettings
+from senta.errors import ParameterError
 from senta.sources import files
 from senta.sources.files import Block, File
 from senta.sources.formats import table_csv, table_json, table_parquet
@@ -21,6 +23,11 @@ class Table(Format):
     signs = ((b"{", table_json.SIGN),)
 
     @classmethod
+    def of(cls, head: Block, columns: str | None) -> Self:
+        """Only a string in a list comes this way."""
+        raise ParameterError("format table is for files. Pass a path, an open file, or no format.")
+
+    @classmethod
     def documents(cls, file: File, settings: ReadSettings) -> Iterator[Document]:
         if (column := _text_column(file, settings.text_column)) is None:
             return
@@ -37,9 +44,9 @@ def _text_column(file: File, option: str | None) -> Column | None:
         return table_parquet.text_column(file, option)
     if not file.head().data.strip():
         return None
-    reader = table_json if table_json.is_json(file) else table_csv
-    column: Column = reader.text_column(file, option)
-    return column
+    if table_json.is_json(file):
+        return table_json.text_column(file, option)
+    return table_csv.text_column(file, option)
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:

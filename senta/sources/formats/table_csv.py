@@ -25,6 +25,7 @@ from senta.sources.formats.table_columns import (
 
 _DELIMITERS = "\t;,|"  # Of two that fit as well, the earlier is the less likely to be punctuation.
 _MISSING = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N"}
+_UNNAMED_SERIES = ["", "0"]  # The header that pandas gives one.
 _MOST_TITLE_ROWS = 20
 _MOST_WORDS_IN_A_NAME = 3
 _EVEN_SHARE = 0.75  # A delimiter gives this share of the rows the same number of cells.
@@ -180,13 +181,9 @@ def _by_shape(samples: dict[str, list[_Row]], top: list[str]) -> _Layout:
 def _with_header(delimiter: str, rows: list[_Row], at: int) -> _Layout:
     header, body = rows[at], rows[at + 1 :]
     filled = [row for row in body if _filled(row)]
-    # R gives its row numbers no name.
-    has_row_numbers = bool(filled) and all(
-        len(row) == len(header) + 1 and row[0] == str(number) and row[-1]
-        for number, row in enumerate(filled, 1)
-    )
-    has_row_numbers = (
-        has_row_numbers and not _NUMBER.fullmatch(header[0]) and key(header[0]) != "id"
+    # R's write.table gives its row numbers no name. Surplus commas are more likely punctuation.
+    has_row_numbers = (delimiter == "\t" and bool(filled)) and all(
+        len(row) == len(header) + 1 and row[0].isdecimal() and row[-1] for row in filled
     )
     return _Layout(delimiter, len(header) + has_row_numbers, header, at + 1, body)
 
@@ -194,6 +191,8 @@ def _with_header(delimiter: str, rows: list[_Row], at: int) -> _Layout:
 def _is_header(rows: list[_Row], at: int) -> bool:
     """It has only titles above it, and looks like names or stands over a column of numbers."""
     row, below = rows[at], rows[at + 1 :]
+    if row == _UNNAMED_SERIES:
+        return at == 0
     titles = [title for title in rows[:at] if title and not title[0].startswith("#")]
     if any(_filled(title) >= max(_filled(row), 2) for title in titles):
         return False
