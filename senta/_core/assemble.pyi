@@ -10,5 +10,6 @@ class Assembler:
         item_starts: Totals,
         item_types: Ids,
         item_flags: Flags,
+        item_abbreviations: Ids,
         ends_to_break: int,
-    ) -> tuple[Ids, Ids, Ids, Ids]: ...
+    ) -> tuple[Ids, Ids, Ids, Ids, int]: ...

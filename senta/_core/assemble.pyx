@@ -5,8 +5,7 @@ import numpy as np
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from senta._core.types cimport (
-    DOCUMENT_START, ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER, FIRST_ITEM, LINE_END, LONE_STOP,
-    STARTS_LOWER,
+    DOCUMENT_START, ENDS_ALWAYS, ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER, FIRST_ITEM, LINE_END, TRAILS,
 )
 
 
@@ -17,9 +16,10 @@ cdef class Assembler:
     cdef int64_t sentences
     cdef int line_ends  # Since the last token. A document starts as if after a break.
     cdef uint8_t pending  # The ENDS flags of the last item.
+    cdef uint32_t abbreviation  # Its entry in `item_abbreviations`.
 
     def __cinit__(self):
-        self.pending = ENDS_BEFORE_UPPER | ENDS_BEFORE_LOWER
+        self.pending = ENDS_ALWAYS
 
     def feed(
         self,
@@ -28,17 +28,20 @@ cdef class Assembler:
         const int64_t[::1] item_starts,
         const uint32_t[::1] item_types,
         const uint8_t[::1] item_flags,
+        const uint32_t[::1] item_abbreviations,
         int ends_to_break,
     ):
         """Return the piece's tokens, and the corpus positions of its sentences and documents,
-        and for each of its empty lines the number of sentences before it.
+        and for each of its empty lines the number of sentences before it. Last comes the
+        type + 1 that replaces the last two tokens of the earlier pieces, or 0.
 
         Item i is the types item_types[item_starts[i]:item_starts[i + 1]], where type + 1 is
-        stored and 0 breaks the sentence. So do `ends_to_break` line ends in a row.
+        stored and 0 breaks the sentence. So do `ends_to_break` line ends in a row. If its
+        sentence goes on, item_abbreviations[i] replaces its last two types, unless that is 0.
         """
         cdef Py_ssize_t i, j, n = 0, sentences = 0, documents = 0, blanks = 0
-        cdef uint32_t item
-        cdef uint8_t flags, pending = self.pending, always = ENDS_BEFORE_UPPER | ENDS_BEFORE_LOWER
+        cdef uint32_t item, abbreviation = self.abbreviation, replaces_earlier = 0
+        cdef uint8_t flags, pending = self.pending, always = ENDS_ALWAYS
         cdef int line_ends = self.line_ends
         with nogil:
             for i in range(stream.shape[0]):
@@ -69,9 +72,16 @@ cdef class Assembler:
                 if item_starts[item] == item_starts[item + 1]:
                     continue
                 flags = item_flags[item]
-                if flags & LONE_STOP and pending and line_ends < ends_to_break:  # As in `. . .`
-                    flags, pending = ENDS_BEFORE_UPPER, 0
-                pending &= ENDS_BEFORE_LOWER if flags & STARTS_LOWER else ENDS_BEFORE_UPPER
+                if flags & TRAILS and pending and line_ends < ends_to_break:  # As in `. . .`
+                    flags, pending, abbreviation = always & ~ENDS_BEFORE_LOWER, 0, 0
+                pending &= (flags & ~TRAILS) >> 4 or ENDS_BEFORE_UPPER
+                if abbreviation and not pending and n:
+                    tokens[n - 2] = abbreviation - 1
+                    n -= 1
+                elif abbreviation and not pending:
+                    replaces_earlier = abbreviation
+                    self.tokens -= 1
+                abbreviation = item_abbreviations[item]
                 for j in range(item_starts[item], item_starts[item + 1]):
                     if not item_types[j]:
                         pending = always
@@ -85,5 +95,5 @@ cdef class Assembler:
                 line_ends = 0
         self.tokens += n
         self.sentences += sentences
-        self.pending, self.line_ends = pending, line_ends
-        return arrays[0][:n], arrays[1][:sentences], arrays[2], arrays[3][:blanks]
+        self.pending, self.line_ends, self.abbreviation = pending, line_ends, abbreviation
+        return arrays[0][:n], arrays[1][:sentences], arrays[2], arrays[3][:blanks], replaces_earlier

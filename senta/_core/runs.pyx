@@ -10,8 +10,8 @@ def split_off_letters(bytes runs):
     """Cut each line before the last of its leading letters: `maja,` into `maj` and `a,`.
 
     Returns the heads and the tails as lines, and whether each head starts in lower case. The
-    tail is tokenised as the run would be. A run with a full stop or an ellipsis is all tail,
-    since it may be an abbreviation, and so is a script that takes over two bytes a letter.
+    tail is tokenised as the run would be. A run that may be an abbreviation, an address or an
+    elision is all tail, and so is a script that takes over two bytes a letter.
     """
     cdef Py_ssize_t size = len(runs), line = 0, at = 0, cut, stop, in_heads = 0, in_tails = 0
     arrays = np.empty(size + 1, np.uint8), np.empty(size + 1, np.uint8), np.zeros(size, np.uint8)
@@ -23,7 +23,8 @@ def split_off_letters(bytes runs):
             cut = stop
             stop += 1 + (data[stop] >= 0x80)
         while stop < size - 1 and data[stop] != c"\n":
-            if data[stop] == c"." or data[stop] == 0xA6:  # The last byte of an ellipsis.
+            # The numbers are bytes of an ellipsis and of the three typographic apostrophes.
+            if data[stop] in b".:@'" or data[stop] in (0xA6, 0x98, 0x99, 0xCA):
                 cut = at
             stop += 1
         lower[line] = cut > at and Py_UNICODE_ISLOWER(_character(data + at))

@@ -58,8 +58,9 @@ cdef class Scanner:
         self.names.append(name)
         self.push(DOCUMENT_START)
 
-    def words(self, bytes data):
-        """Items are runs between white space."""
+    def words(self, bytes data, bint has_rows=False):
+        """Items are runs between white space. With `has_rows`, a NUL starts a nameless document."""
+        cdef Py_ssize_t rows = 0
         self.last_token = 0
         cdef const uint8_t* p = data
         cdef const uint8_t* end = p + len(data)
@@ -83,7 +84,11 @@ cdef class Scanner:
                     break
                 if stop[0] == c"\n":
                     self.push(LINE_END)
+                elif stop[0] == 0 and has_rows:
+                    self.push(DOCUMENT_START)
+                    rows += 1
                 p = stop + 1
+        self.names += [""] * rows
 
     def sentence(self, tokens):
         """Items are the given strings, with a space for any tab or line break in them."""
@@ -268,7 +273,7 @@ cdef inline const uint8_t* _next_space(const uint8_t* p, const uint8_t* end) noe
                 p += 8
                 continue
             p += lowest_bit(low) >> 3
-        if 0x1C <= p[0] <= c" " or c"\t" <= p[0] <= c"\r":
+        if 0x1C <= p[0] <= c" " or c"\t" <= p[0] <= c"\r" or not p[0]:
             break
         p += 1
     return p

@@ -17,11 +17,19 @@ cdef enum:  # Ids that mark structure in a stream of scanned items.
     DOCUMENT_START = 1
     FIRST_ITEM = 2
 
-cdef enum:  # Item flags for the assembler: when a sentence ends after it, and what it is like.
-    ENDS_BEFORE_UPPER = 1
+cdef enum:  # Item flags for the assembler: before what a sentence ends after it, and how it starts.
+    ENDS_BEFORE_UPPER = 1  # Or anything that the others do not name.
     ENDS_BEFORE_LOWER = 2
-    STARTS_LOWER = 4
-    LONE_STOP = 8
+    ENDS_BEFORE_DIGIT = 4
+    ENDS_BEFORE_OPENER = 8  # A word that, with its capital, surely starts a sentence.
+    ENDS_ALWAYS = 15
+    TRAILS = 16  # It closes the sentence that has just ended, as a spaced quotation mark does.
+    STARTS_LOWER = ENDS_BEFORE_LOWER << 4
+    STARTS_DIGIT = ENDS_BEFORE_DIGIT << 4
+    STARTS_OPENER = ENDS_BEFORE_OPENER << 4
+
+cdef enum:
+    BROKEN_WORD = 1  # The byte that stands for a line break inside a word, until it is mended.
 
 cdef enum:  # Word flags for the n-gram filter.
     STOP = 1  # Neither end may be one.

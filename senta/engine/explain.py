@@ -63,7 +63,7 @@ class Explainer:
         return " ".join(words.get(k, "_") for k in range(gram[0][0], gram[-1][0] + 1))
 
     def explain(self, phrase: str, gram: RankedWords, rules: Rules) -> Explanation:
-        if not (count := self._count(gram)):
+        if not all(rank for _, rank in gram) or not (count := self._count(gram)):
             return absent(phrase, "these word forms never stand in this order and at these gaps")
         ne = count * len(gram) / sum(map(self._count, _subgrams(gram)))
         figures = phrase, count, ne, self._score(gram, "me") / len(self._text)

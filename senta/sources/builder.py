@@ -9,13 +9,14 @@ import numpy as np
 
 from senta._core.arrays import Flags, Ids, Totals
 from senta._core.assemble import Assembler
-from senta._core.layout import ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER
+from senta._core.layout import ENDS_ALWAYS
 from senta._core.vocabulary import Vocabulary
 from senta.corpus import corpus
 from senta.corpus.corpus import Corpus, ReadSettings
 from senta.corpus.strings import Lines, as_lines
 from senta.errors import InputError
 from senta.runtime.memory import Store
+from senta.sources.mending import mended
 from senta.sources.pieces import Items, Piece
 
 READING = "Reading this much of the corpus"
@@ -25,7 +26,7 @@ _PER_STREAM_ENTRY, _PER_ITEM, _PER_ITEM_BYTE = 12, 32, 2
 _PER_RUN, _PER_RUN_BYTE = 150, 24
 _PER_STRING = 72
 # Arrays grow as bytearrays, which are remapped, not copied. No view may outlive the next growth.
-_Tables = tuple[Ids, Totals, Ids, Flags]  # What `Assembler.feed` takes about items.
+_Tables = tuple[Ids, Totals, Ids, Flags, Ids]  # What `Assembler.feed` takes about items.
 
 
 class _Runs:
@@ -34,29 +35,36 @@ class _Runs:
     def __init__(self) -> None:
         self._runs = Vocabulary()
         self._starts = bytearray(np.zeros(1, np.int64).data)
-        self._types, self._flags = bytearray(), bytearray()
+        self._types, self._flags, self._abbreviations = bytearray(), bytearray(), bytearray()
 
     def bytes_to_learn(self, runs: int, length: int) -> int:
         return self._runs.bytes_to_add(runs, length) + _PER_RUN * runs + _PER_RUN_BYTE * length
 
-    def learn(self, runs: bytes, types: Vocabulary, language: str | None) -> _Tables:
+    def learn(self, runs: bytes, types: Vocabulary, settings: ReadSettings) -> _Tables:
         from senta.sources import tokeniser  # Loads ICU, which only raw text needs.
 
         known = len(self._runs)
         ids = self._runs.add(runs)
-        lines, flags = tokeniser.tokenise(self._runs.lines(known), language)
+        new = tokeniser.tokenise(self._runs.lines(known), settings)
         local = Vocabulary(as_lines(["", tokeniser.END_OF_RUN, tokeniser.END_OF_SENTENCE]))
         nothing, end_of_run, first_type = 0, 1, 3
-        tokens = local.add(lines)
+        tokens = local.add(new.types)
         kept = (tokens != nothing) & (tokens != end_of_run)
         stored = np.concatenate([[0] * first_type, types.add(local.lines(first_type)) + 1])
         ends = np.cumsum(kept, dtype=np.int64)[tokens == end_of_run] + len(self._types) // 4
         self._starts += ends.data
         self._types += stored[tokens[kept]].astype(np.uint32).data
-        self._flags += flags.astype(np.uint8).data
-        starts = np.frombuffer(self._starts, np.int64)
-        all_types = np.frombuffer(self._types, np.uint32)
-        return ids, starts, all_types, np.frombuffer(self._flags, np.uint8)
+        self._flags += new.flags.data
+        abbreviations = np.zeros(len(new.flags), np.uint32)
+        abbreviations[new.abbreviated] = types.add(new.abbreviations) + 1
+        self._abbreviations += abbreviations.data
+        return (
+            ids,
+            np.frombuffer(self._starts, np.int64),
+            np.frombuffer(self._types, np.uint32),
+            np.frombuffer(self._flags, np.uint8),
+            np.frombuffer(self._abbreviations, np.uint32),
+        )
 
 
 class Builder:
@@ -66,7 +74,7 @@ class Builder:
         self._types, self._runs, self._assembler = Vocabulary(), _Runs(), Assembler()
         self._arrays = [bytearray() for _ in ("tokens", "sentences", "documents", "blank lines")]
         self._names = bytearray()
-        self._last_name, self._unnamed = "", 0
+        self._last_name, self._unnamed, self._has_raw_text = "", 0, False
         self._read_as: dict[str, list[str]] = {}  # The files of each format.
 
     def __len__(self) -> int:
@@ -93,10 +101,17 @@ class Builder:
             self._read_as.setdefault(title, []).append(os.path.basename(source))
         raw = piece.kind is Items.RUNS
         if raw:
-            tables = self._runs.learn(piece.items, self._types, self._settings.language)
+            self._has_raw_text = True
+            tables = self._runs.learn(piece.items, self._types, self._settings)
         else:
             tables = self._one_token_each(piece)
-        *additions, blank_lines = self._assembler.feed(piece.stream, *tables, 2 if raw else 1)
+        # Wrapping line breaks are spaces by now. The first edition broke only at blank lines.
+        ends_to_break = 2 if raw and self._settings.edition == 1 else 1
+        *additions, blank_lines, abbreviation = self._assembler.feed(
+            piece.stream, *tables, ends_to_break
+        )
+        if abbreviation:
+            self._arrays[0][-8:] = np.uint32(abbreviation - 1).tobytes()
         if len(self) > corpus.MAX_TOKENS:
             raise InputError(f"A corpus can hold {corpus.MAX_TOKENS:,} tokens. Split this one.")
         if piece.kind is Items.LINES:
@@ -119,16 +134,23 @@ class Builder:
             f"{first}{f' and {len(more):,} more' if more else ''} read as {title}"
             for title, (first, *more) in self._read_as.items()
         )
-        return replace(whole, read_as=read_as).without_empty_documents()
+        whole = replace(whole, read_as=read_as).without_empty_documents()
+        return mended(whole) if self._has_raw_text else whole
 
     def _one_token_each(self, piece: Piece) -> _Tables:
         types = self._types.add(piece.items)
         flags = np.zeros(len(types), np.uint8)
         if piece.kind is Items.UNBROKEN:
             final = [bool(_FINAL_PUNCTUATION.match(item)) for item in Lines(piece.items).tolist()]
-            flags[final] = ENDS_BEFORE_UPPER | ENDS_BEFORE_LOWER
+            flags[final] = ENDS_ALWAYS
         starts = np.arange(len(types) + 1, dtype=np.int64)
-        return starts[:-1].astype(np.uint32), starts, types + np.uint32(1), flags
+        return (
+            starts[:-1].astype(np.uint32),
+            starts,
+            types + np.uint32(1),
+            flags,
+            np.zeros_like(types),
+        )
 
     def _named(self, name: str) -> str:
         """A document with no name of its own is numbered after the last that had one."""

@@ -53,6 +53,7 @@ def tag(corpus: Corpus, tagger: str | None, resources: Resources, drafts: Path |
         document_names=corpus.document_names,
         settings=replace(tagged.settings, tagger=tagger),
         blank_lines=corpus.blank_lines,
+        read_as=corpus.read_as,
     )
 
 

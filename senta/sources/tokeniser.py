@@ -1,82 +1,145 @@
-"""Raw text: split each distinct run between spaces into tokens, and ask ICU if it ends a sentence.
+"""Raw text: split each distinct run between spaces into tokens.
 
-A corpus has about a thirtieth as many distinct runs as tokens, so the libraries see little of it.
+A corpus has about a thirtieth as many distinct runs as tokens, so the patterns see little of it.
 """
+
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import regex
-from icu4py.breakers import SentenceBreaker, WordBreaker
+from icu4py.breakers import WordBreaker
 
-from senta._core.arrays import Flags
-from senta._core.layout import ENDS_BEFORE_LOWER, ENDS_BEFORE_UPPER, LONE_STOP, STARTS_LOWER
+from senta._core.arrays import Flags, Indices
+from senta._core.layout import BROKEN_WORD, ENDS_ALWAYS, STARTS_DIGIT, STARTS_LOWER, STARTS_OPENER
 from senta._core.phrases import interleave
 from senta._core.runs import split_off_letters
-from senta.corpus.strings import Attribute, Lines
+from senta._core.vocabulary import Vocabulary
+from senta.corpus.corpus import ReadSettings
+from senta.corpus.languages import language_data
+from senta.corpus.strings import Attribute, Lines, as_lines
+from senta.sources.stops import abbreviation_flags, ending_flags
 
 # Separators that no run can hold, since the scanner splits at them.
 _GLUE, END_OF_RUN, END_OF_SENTENCE = "\v", "\f", "\r"
+_BROKEN = f"{chr(BROKEN_WORD)}*"
 
 _LETTERS = r"[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N}\u00ad\u200c\u200d]*+"
-_TOKEN = regex.compile(
-    rf"""{_LETTERS}(?:(?:[-\u2010\u2011'\u2018\u2019]|_+|(?<=\d)[.,:\u2013](?=\d)){_LETTERS})*+
-    |[\n\r]
-    |-{{2,}}|\.(?:\.\.+)?      # As a dash and an ellipsis are, these are one token each.
-    |[^_\p{{Cc}}\p{{Cf}}]\p{{M}}*  # Marks of _emphasis_ and invisible characters are dropped.
-    """,
-    regex.VERBOSE,
-)
+_APOSTROPHE = r"['\u2018\u2019]"
+_JOINT = rf"[-\u2010\u2011]|{_APOSTROPHE}|_+|(?<=\d)[.,:\u2013](?=\d)"
+_OTHER_TOKENS = r"""[\n\r]
+    |-{2,}|\.(?:\.\.+)?         # As a dash and an ellipsis are, these are one token each.
+    |[^_\p{Cc}\p{Cf}]\p{M}*     # Marks of _emphasis_ and invisible characters are dropped.
+"""
+_ADDRESS = r"""
+    (?:[a-z]{3,5}://|www\.)[^\s<>"“”„«»]*[\w/=\#]
+    |\w[\w.+-]{0,64}@\w[\w-]*+(?:\.\w[\w-]*+)++
+    |(?:[a-z\d][a-z\d-]{0,62}\.){1,4}(?:com|org|net|edu|gov|info|io)\b(?:/[\w/.%?=&-]*[\w/])?
+"""
+_WITH_A_DOT = r"""
+    (?:\p{L}\p{M}*+\p{Ll}?\.-?){1,6}\p{L}\p{M}*+\p{Ll}?(?=\.)  # U.S and Ph.D, before their last dot.
+    |\p{Lu}\p{M}*+\.(?=\p{Lu}\p{M}*+\p{Ll})                   # An initial with no space after it.
+    |\p{L}{1,3}\.(?=\d)                                       # nr.5
+"""
+_TAG = r"(?<![\p{L}\p{N}])[@\#]\p{L}\w*+"
 # Scripts that put no spaces between words. ICU has dictionaries for them.
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Line_Break=Complex_Context}]+")
 _MAYBE_UNSPACED = regex.compile(r"[\u0e00-\u1aff\u2e80-\U0003ffff]")
 _FULL_STOP = regex.compile(r"[。｡！？။។]+[\p{Pe}\p{Pf}]*+(?!\n)")
-# Initials, and the titles that ICU's lists lack. A lone I is a word.
-_BEFORE_A_NAME = regex.compile(r"\W*+(?:(?!I\.$)(?:\p{Lu}\p{M}*\.)+|(?:Dr|St|Prof)\.)")
-_FIRST_LOWER = regex.compile(r"[^\p{L}\p{N}\n]*+(\p{Ll}?)[^\n]*\n")
+_FIRST_CHARACTER = regex.compile(r"[^\p{L}\p{N}\n]*+([\p{L}\p{N}]?)[^\n]*\n")
+_OPENING_MARKS = ("", '"', "'", "“", "‘", "„", "«", "»", "(")
 
 
-def tokenise(runs: bytes, language: str | None) -> tuple[bytes, Flags]:
-    """A line for each token, with END_OF_RUN and END_OF_SENTENCE lines; and each run's flags.
+class Tokenised(NamedTuple):
+    types: bytes  # A line for each token, with END_OF_RUN and END_OF_SENTENCE lines between.
+    flags: Flags  # For each run.
+    abbreviated: Indices  # The runs whose last two tokens are one, unless a sentence ends there.
+    abbreviations: bytes  # That one token for each of them, as lines.
 
-    `runs` has one on each line. `language` picks the abbreviations that end no sentence.
-    """
+
+def tokenise(runs: bytes, reading: ReadSettings) -> Tokenised:
+    """`runs` has one on each line."""
     heads, tails, starts_lower = split_off_letters(runs)
     distinct = Attribute.of(tails)
     text = distinct.lines.data.decode()
-    flags = _sentence_flags(text, language)[distinct.of_type]
+    tokens = _glued(text, reading)
+    endings = ending_flags(text.replace("_", "").replace("…", "...").split("\n")[:-1], reading)
+    abbreviations = _abbreviations(tokens, reading.language) if reading.edition > 1 else {}
+    for tail, (_, flags) in abbreviations.items():
+        endings[tail] = endings[tail] & ~np.uint8(ENDS_ALWAYS) | flags
+    abbreviated = np.flatnonzero(np.isin(distinct.of_type, [*abbreviations]))
+
     has_head = np.diff(Lines(heads).starts) > 1
-    flags = np.where(has_head, flags & ~np.uint8(STARTS_LOWER) | starts_lower * STARTS_LOWER, flags)
-    tokens = Lines(_glued(text).encode()).take(distinct.of_type).data
-    types = interleave([heads, tokens], [b"", b"", f"\n{END_OF_RUN}\n".encode()])
+    tail_starts = _starting_flags(text, reading)[distinct.of_type]
+    starts = np.where(has_head, starts_lower * np.uint8(STARTS_LOWER), tail_starts)
+    starts[_openers(reading.language).find(runs) >= 0] = STARTS_OPENER
+
+    tail_tokens = Lines(tokens.encode()).take(distinct.of_type).data
+    types = interleave([heads, tail_tokens], [b"", b"", f"\n{END_OF_RUN}\n".encode()])
     types = types.replace(f"{END_OF_SENTENCE}{_GLUE}".encode(), f"{END_OF_SENTENCE}\n".encode())
-    return types.replace(_GLUE.encode(), b"\t+\n"), flags
+    return Tokenised(
+        types.replace(_GLUE.encode(), b"\t+\n"),
+        endings[distinct.of_type] | starts,
+        abbreviated,
+        as_lines(abbreviations[tail][0] for tail in distinct.of_type[abbreviated].tolist()),
+    )
 
 
-def _glued(text: str) -> str:
+def tokens_of(run: str, reading: ReadSettings) -> list[str]:
+    return _token_pattern(reading.language, reading.edition).findall(run)
+
+
+@cache
+def _token_pattern(language: str | None, edition: int) -> regex.Pattern[str]:
+    if edition == 1:
+        return regex.compile(rf"{_LETTERS}(?:(?:{_JOINT}){_LETTERS})*+|{_OTHER_TOKENS}", regex.X)
+    data = language_data(language)
+    broken = rf"(?:[-\u2010]|(?<=\u00ad)){_BROKEN}"
+    if data.coordinators:
+        broken += rf"(?<!\x{BROKEN_WORD:02x}(?=(?:{'|'.join(data.coordinators.split())})\b))"
+        broken = f"(?>{broken})"
+    word = rf"{_LETTERS}(?:(?:{broken}|{_JOINT}|&){_LETTERS})*+(?:(?<!\d)(?:\+\+?|\#)(?![\w+\#]))?"
+    dotted = _WITH_A_DOT + r"|\d{1,4}\.(?=\p{Ll})" * data.dotted_ordinals
+    # The lookahead spares most words the rarer patterns.
+    kinds = [rf"(?=[\w+-]{{1,64}}+[.:@])(?:{_ADDRESS}|{dotted})", word, _TAG, _OTHER_TOKENS]
+    if data.elided:
+        kinds.insert(0, rf"(?i:{data.elided})[\u02bc'\u2018\u2019](?=[\p{{L}}\n«\"])")
+    return regex.compile("|".join(kinds), regex.X)
+
+
+def _glued(text: str, reading: ReadSettings) -> str:
     """The same lines, with _GLUE between their tokens."""
     if not text.isascii() and _MAYBE_UNSPACED.search(text):
         text = _FULL_STOP.sub(rf"\g<0>{END_OF_SENTENCE}", text)
         text = _UNSPACED.sub(lambda run: _GLUE.join(["", *WordBreaker(run[0], "und"), ""]), text)
-    joined = _GLUE.join(_TOKEN.findall(text))
+    joined = _GLUE.join(tokens_of(text, reading))
     return joined.replace(f"{_GLUE}\n", "\n").replace(f"\n{_GLUE}", "\n")
 
 
-def tokens_of(run: str, reading: object) -> list[str]:
-    return _TOKEN.findall(run)
+def _abbreviations(glued: str, language: str | None) -> dict[int, tuple[str, int]]:
+    """For each line that may end in an abbreviation or ordinal: that token, and its ENDS flags."""
+    before_dot = {
+        number: line[:-2].rpartition(_GLUE)[2]
+        for number, line in enumerate(glued.split("\n"))
+        if line.endswith(f"{_GLUE}.")
+    }
+    flags = abbreviation_flags({*before_dot.values()}, language)
+    return {line: (f"{word}.", flags[word]) for line, word in before_dot.items() if word in flags}
 
 
-def _sentence_flags(text: str, language: str | None) -> Flags:
-    """ICU's rules look at one run and at the case of the next, so two probes settle each run."""
-    starts_lower = np.fromiter(map(len, _FIRST_LOWER.findall(text)), np.uint8)
-    flags: Flags = starts_lower * np.uint8(STARTS_LOWER)
-    runs = text.replace("_", "").replace("…", "...").split("\n")[:-1]
-    asked = [i for i, run in enumerate(runs) if not run[-1:].isalnum()]
-    asked = [i for i in asked if not _BEFORE_A_NAME.fullmatch(runs[i])]
-    endings = [runs[i][-24:] for i in asked]
-    for probe, flag in (("X", ENDS_BEFORE_UPPER), ("x", ENDS_BEFORE_LOWER)):
-        question = f" {probe}\n".join([*endings, ""])
-        answer = _GLUE.join(SentenceBreaker(question, f"{language or 'en'}@ss=standard"))
-        ends = [line.endswith(_GLUE + probe) for line in answer.split("\n")[:-1]]
-        flags[asked] |= np.array(ends, np.uint8) * np.uint8(flag)
-    # A full stop that stands alone, as in tokenised text, belongs to no abbreviation.
-    flags[[i for i in asked if runs[i] == "."]] |= np.uint8(ENDS_BEFORE_LOWER | LONE_STOP)
-    return flags
+def _starting_flags(text: str, reading: ReadSettings) -> Flags:
+    firsts = _FIRST_CHARACTER.findall(text)
+    # Georgian letters count as small in Unicode, but they also start sentences.
+    lower = r"\p{Ll}" if reading.edition == 1 else r"(?!\p{Georgian})\p{Ll}"
+    flags = {
+        first: STARTS_LOWER if regex.match(lower, first) else STARTS_DIGIT * first.isdigit()
+        for first in set(firsts)
+    }
+    return np.fromiter(map(flags.__getitem__, firsts), np.uint8, len(firsts))
+
+
+@cache
+def _openers(language: str | None) -> Vocabulary:
+    words = language_data(language).openers.title().split()
+    runs = (mark + word + comma for word in words for mark in _OPENING_MARKS for comma in ("", ","))
+    return Vocabulary(as_lines(runs))

@@ -1,0 +1,3 @@
+STRETCH_BYTES: int
+
+def unwrap(data: bytes) -> bytes: ...
