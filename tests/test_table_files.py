@@ -269,6 +269,26 @@ FRAGMENTS = [
 ]
 
 
+@pytest.mark.parametrize("delimiter", ",\t")
+@given(
+    rows=st.lists(
+        st.tuples(*[st.sampled_from(["a", "", "NA", "text", '"a\nb"', '"a""b"', '"a', 'b"'])] * 2)
+        | st.sampled_from([(), ("a",), ("id", "text"), ("1", '"NA"'), ("1", "a", "b")])
+    )
+)
+def test_pyarrow_changes_no_row_and_no_error(monkeypatch, delimiter, rows):
+    optional("pyarrow")
+    table = "\n".join(map(delimiter.join, [("id", "text"), *[("1", "a")] * 9, *rows]))
+    results = []
+    for size in (13, 1 << 20):
+        monkeypatch.setattr(files, "BLOCK_BYTES", size)
+        try:
+            results.append(cells(table))
+        except senta.InputError as error:
+            results.append(str(error))
+    assert results[0] == results[1]
+
+
 @pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.jsonl"])
 @given(
     data=st.lists(st.sampled_from(FRAGMENTS), max_size=30).map(b"".join),

@@ -1,19 +1,15 @@
 """A table with a text column. Each row is a document of raw text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Self
 
 from senta.corpus.corpus import ReadSettings
 from senta.errors import ParameterError
-from senta.sources import files
 from senta.sources.files import Block, File
 from senta.sources.formats import table_csv, table_json, table_parquet
 from senta.sources.formats.base import Document, Format
 from senta.sources.formats.table_columns import Column
 from senta.sources.formats.text import Text
-
-_ROW_START = "\0"  # `Text.scan` starts a document at each.
-_ROW_BYTES = 64  # What a row costs besides its text, so that empty ones fill a batch too.
 
 
 class Table(Format):
@@ -33,8 +29,8 @@ class Table(Format):
             return
         name: str | None = file.name
         read_as = f"a table with its text in column {column.guess}" if column.guess else None
-        for rows in _batches(column.texts):
-            yield Document(name, Text.like(settings), Block(_joined(rows), file.source), read_as)
+        for rows in filter(None, column.rows):
+            yield Document(name, Text.like(settings), Block(rows, file.source), read_as)
             name = read_as = None
 
 
@@ -47,21 +43,3 @@ def _text_column(file: File, option: str | None) -> Column | None:
     if table_json.is_json(file):
         return table_json.text_column(file, option)
     return table_csv.text_column(file, option)
-
-
-def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    rows, room = [], files.BLOCK_BYTES
-    for text in texts:
-        rows.append(text)
-        room -= len(text) + _ROW_BYTES
-        if room <= 0:
-            yield rows
-            rows, room = [], files.BLOCK_BYTES
-    if rows:
-        yield rows
-
-
-def _joined(rows: list[str]) -> bytes:
-    if _ROW_START in "".join(rows):  # JSON and Parquet can hold one.
-        rows = [row.replace(_ROW_START, " ") for row in rows]
-    return files.with_line_feeds(_ROW_START.join(["", *rows]).encode(errors="replace"))

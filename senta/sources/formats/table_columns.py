@@ -2,12 +2,13 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from senta.errors import InputError
-from senta.sources.files import File
+from senta.sources import files
+from senta.sources.files import Block
 
 MAX_CELL = 1 << 24  # Characters.
 TOO_LONG = f"a cell has over {MAX_CELL:,} characters. Split it."
@@ -18,6 +19,8 @@ TEXT_NAMES = {
     "document", "article", "abstract", "message", "comment", "review", "tweet", "utterance",
     "tekst", "teksti", "texte", "texto", "testo", "текст", "lause", "sisu", "satz", "inhalt",
 }  # fmt: skip
+_ROW_START = "\0"  # `Text.scan` starts a document at each.
+_ROW_BYTES = 64  # What a row costs besides its text, so that empty ones fill a block too.
 _OWN_COLUMNS = {"phrase", "count", "documents", "score"}
 _MOST_LISTED, _LONGEST_LISTED = 30, 40
 _FEWEST_WORDS = 2.5  # In the average cell of prose. Names and labels have one or two.
@@ -27,7 +30,7 @@ _WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]{2}|(
 
 
 class Column(NamedTuple):
-    texts: Iterator[str]  # One for each row, empty if it is missing.
+    rows: Iterator[bytes]  # Blocks of them. Each follows a NUL, and is empty if it is missing.
     guess: str | None  # Its name, if only its content showed it to be the text.
 
 
@@ -64,9 +67,8 @@ def words_in_a_cell(cells: Sequence[str]) -> float:
     return sum(counts) / max(len(counts), 1)
 
 
-def lines_in(file: File) -> Iterator[str]:
+def lines_in(blocks: Iterable[Block]) -> Iterator[str]:
     """Each with its line feed. No other character ends one."""
-    blocks = file.blocks(whole_lines=True)
     return chain.from_iterable(io.StringIO(block.text(), newline="\n") for block in blocks)
 
 
@@ -80,6 +82,24 @@ def first_lines(lines: Iterator[str]) -> list[str]:
         if filled >= SAMPLE_ROWS or size >= _SAMPLE_CHARACTERS:
             break
     return sample
+
+
+def in_blocks(texts: Iterable[str]) -> Iterator[bytes]:
+    """As `Column.rows`."""
+    rows, room = [], files.BLOCK_BYTES
+    for text in texts:
+        rows.append(text)
+        room -= len(text) + _ROW_BYTES
+        if room <= 0:
+            yield _joined(rows)
+            rows, room = [], files.BLOCK_BYTES
+    yield _joined(rows)
+
+
+def _joined(rows: list[str]) -> bytes:
+    if _ROW_START in "".join(rows):  # JSON and Parquet can hold one.
+        rows = [row.replace(_ROW_START, " ") for row in rows]
+    return files.with_line_feeds(_ROW_START.join(["", *rows]).encode(errors="replace"))
 
 
 def _asked_for(source: str, names: Sequence[str], option: str) -> int:

@@ -1,23 +1,25 @@
 """CSV and TSV as spreadsheets, pandas, R and scripts save them. The first lines give the layout."""
 
-import importlib.util
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec, module_from_spec
 from itertools import chain, islice, tee
 from types import ModuleType
 from typing import NamedTuple
 
 from senta.errors import InputError
-from senta.sources.files import File, extensions
+from senta.sources.files import Block, File, extensions
+from senta.sources.formats.table_arrow import RegularRows
 from senta.sources.formats.table_columns import (
     MAX_CELL,
     TEXT_NAMES,
     Column,
     chosen,
     first_lines,
+    in_blocks,
     key,
     lines_in,
     words_in_a_cell,
@@ -26,6 +28,7 @@ from senta.sources.formats.table_columns import (
 _DELIMITERS = "\t;,|"  # Of two that fit as well, the earlier is the less likely to be punctuation.
 _MISSING = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N"}
 _UNNAMED_SERIES = ["", "0"]  # The header that pandas gives one.
+_BLOCKS_WORTH_PYARROW = 2  # Less is read before it would have loaded.
 _MOST_TITLE_ROWS = 20
 _MOST_WORDS_IN_A_NAME = 3
 _EVEN_SHARE = 0.75  # A delimiter gives this share of the rows the same number of cells.
@@ -38,46 +41,81 @@ class _Layout(NamedTuple):
     delimiter: str
     width: int
     header: _Row  # Empty if there is none.
-    start: int  # The number of rows above the first with data, blank ones included.
+    first_line: int  # Below the header.
     body: list[_Row]  # The sample's rows from there on.
+
+    def names(self) -> list[str]:
+        """A column with no name goes by its number."""
+        return [*map(str, range(1, self.width - len(self.header) + 1)), *self.header]
 
 
 def text_column(file: File, option: str | None) -> Column:
-    lines = lines_in(file)
-    top = first_lines(lines)
+    top, blocks = _with_first_lines(file.blocks(whole_lines=True))
     is_tsv = ".tsv" in extensions(file.source) and any("\t" in line for line in top)
     samples = {mark: _sample(top, mark) for mark in ("\t" if is_tsv else _DELIMITERS)}
     wanted = TEXT_NAMES if option is None or option.isdecimal() else {key(option)}
     layout = _by_name(samples, wanted) or _by_shape(samples, top)
-    unnamed = [str(i) for i in range(1, layout.width - len(layout.header) + 1)]
     columns = [_cells(layout.body, i) for i in range(layout.width)]
-    place, guess = chosen(file.source, [*unnamed, *layout.header], columns, option)
-    if layout.delimiter == "\t":
-        rows = _tab_rows(chain(top, lines), layout.width)
-    else:
-        rows = _strict_rows(chain(top, lines), layout.delimiter, file.source)
-    return Column(_texts(rows, layout, place, file.source), guess)
+    place, guess = chosen(file.source, layout.names(), columns, option)
+    return Column(_rows(_from_line(blocks, layout.first_line), layout, place), guess)
+
+
+def _with_first_lines(blocks: Iterator[Block]) -> tuple[list[str], Iterator[Block]]:
+    """The sample, and all of the blocks still. `tee` would hold dozens of them at a time."""
+    taken: list[Block] = []
+
+    def noted() -> Iterator[Block]:
+        for block in blocks:
+            taken.append(block)
+            yield block
+
+    return first_lines(lines_in(noted())), chain(taken, blocks)
+
+
+def _from_line(blocks: Iterator[Block], line: int) -> Iterator[Block]:
+    for block in blocks:
+        if (above := line - block.first_line) <= 0:
+            yield block
+        elif below := block.data.split(b"\n", above)[above:]:
+            yield Block(below[0], block.source, line)
+
+
+def _rows(blocks: Iterator[Block], layout: _Layout, place: int) -> Iterator[bytes]:
+    first = [*islice(blocks, _BLOCKS_WORTH_PYARROW)]
+    blocks = chain(first, blocks)
+    if len(first) == _BLOCKS_WORTH_PYARROW and layout.width > 1 and find_spec("pyarrow"):
+        name = layout.names()[place].strip() if layout.header else None
+        spaced = [f" {value}" for value in _MISSING if layout.delimiter != "\t"]
+        regular = RegularRows(layout.delimiter, layout.width, place, name, [*_MISSING, *spaced])
+        blocks = yield from regular.read(blocks)
+    if block := next(blocks, None):
+        lines = lines_in(chain([block], blocks))
+        if layout.delimiter == "\t":
+            rows = _tab_rows(lines, layout.width, block.first_line)
+        else:
+            rows = _strict_rows(lines, layout.delimiter, block.source, block.first_line)
+        yield from in_blocks(_texts(rows, layout, place, block.source))
 
 
 @cache
 def _parser() -> ModuleType:
     """A copy of the csv module's parser, since its limit on cells is the whole program's."""
-    spec = importlib.util.find_spec("_csv")
+    spec = find_spec("_csv")
     assert spec is not None
     assert spec.loader is not None
-    parser = importlib.util.module_from_spec(spec)
+    parser = module_from_spec(spec)
     spec.loader.exec_module(parser)
     parser.field_size_limit(MAX_CELL)
     return parser
 
 
-def _strict_rows(lines: Iterable[str], delimiter: str, source: str) -> _Numbered:
+def _strict_rows(lines: Iterable[str], delimiter: str, source: str, first: int) -> _Numbered:
     reader = _parser().reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
+    line = first
     try:
         for row in reader:
             yield line, row
-            line = reader.line_num + 1
+            line = first + reader.line_num
     except _parser().Error as error:
         raise InputError(
             f'{source}, line {line}: {error}. A cell that starts with " must end with one, have '
@@ -85,9 +123,9 @@ def _strict_rows(lines: Iterable[str], delimiter: str, source: str) -> _Numbered
         ) from None
 
 
-def _tab_rows(lines: Iterable[str], width: int) -> _Numbered:
+def _tab_rows(lines: Iterable[str], width: int, first: int) -> _Numbered:
     """Some programs quote cells and some never do, so a quote counts only if it makes sense."""
-    numbered, *_ = tee(enumerate(lines, 1), 1)  # Further tees of a tee share its buffer.
+    numbered, *_ = tee(enumerate(lines, first), 1)  # Further tees of a tee share its buffer.
     for number, line in numbered:
         row = line.removesuffix("\n").split("\t")
         if line.startswith('"') or '\t"' in line:
@@ -114,7 +152,7 @@ def _quoted_row(line: str, later: Iterator[str], width: int) -> tuple[_Row, int]
 
 def _texts(rows: _Numbered, layout: _Layout, place: int, source: str) -> Iterator[str]:
     width, header = layout.width, layout.header
-    for line, row in islice(rows, layout.start, None):
+    for line, row in rows:
         if len(row) != width:
             if not any(map(str.strip, row)):
                 continue
@@ -134,9 +172,9 @@ def _sample(top: list[str], delimiter: str) -> list[_Row]:
     rows: list[_Row] = []
     if delimiter == "\t":
         width = 1 + Counter(line.count("\t") for line in top).most_common(1)[0][0]
-        return [row for _, row in _tab_rows(top, width)]
+        return [row for _, row in _tab_rows(top, width, 1)]
     with suppress(InputError):
-        for _, row in _strict_rows(top, delimiter, ""):
+        for _, row in _strict_rows(top, delimiter, "", 1):
             rows.append(row)
     return rows
 
@@ -171,11 +209,11 @@ def _by_shape(samples: dict[str, list[_Row]], top: list[str]) -> _Layout:
         text = "".join(top)
         is_punctuation = delimiter != "\t" and text.count(delimiter) == text.count(delimiter + " ")
         if not is_punctuation:
-            return _Layout(delimiter, width, [], 0, rows)
+            return _Layout(delimiter, width, [], 1, rows)
     rows = samples["\t"]
     if len(rows) > 1 and len(rows[0]) == 1 and len(rows[0][0].split()) == 1 and _is_header(rows, 0):
         return _with_header("\t", rows, 0)
-    return _Layout("\t", 1, [], 0, rows)
+    return _Layout("\t", 1, [], 1, rows)
 
 
 def _with_header(delimiter: str, rows: list[_Row], at: int) -> _Layout:
@@ -185,7 +223,8 @@ def _with_header(delimiter: str, rows: list[_Row], at: int) -> _Layout:
     has_row_numbers = (delimiter == "\t" and bool(filled)) and all(
         len(row) == len(header) + 1 and row[0].isdecimal() and row[-1] for row in filled
     )
-    return _Layout(delimiter, len(header) + has_row_numbers, header, at + 1, body)
+    lines_above = sum(1 + "".join(row).count("\n") for row in rows[: at + 1])
+    return _Layout(delimiter, len(header) + has_row_numbers, header, lines_above + 1, body)
 
 
 def _is_header(rows: list[_Row], at: int) -> bool:

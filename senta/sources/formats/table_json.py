@@ -10,7 +10,7 @@ import orjson
 
 from senta.errors import InputError
 from senta.sources.files import File, extensions
-from senta.sources.formats.table_columns import Column, chosen, first_lines, lines_in
+from senta.sources.formats.table_columns import Column, chosen, first_lines, in_blocks, lines_in
 
 EXTENSIONS = (".jsonl", ".ndjson", ".json")
 SIGN = rb'\A\s*\{[ \t]*"[^"\n]*"[ \t]*:[^\n]*(?:\}[ \t]*\n|\Z)'
@@ -25,7 +25,7 @@ def is_json(file: File) -> bool:
 
 
 def text_column(file: File, option: str | None) -> Column:
-    lines = lines_in(file)
+    lines = lines_in(file.blocks(whole_lines=True))
     top = first_lines(lines)
     samples: dict[_Path, list[str]] = {}
     for _, record in _records(top, file.source):
@@ -33,7 +33,7 @@ def text_column(file: File, option: str | None) -> Column:
             samples.setdefault(path, []).append(value if isinstance(value, str) else "")
     names = [".".join(path) for path in samples]
     place, guess = chosen(file.source, names, [*samples.values()], option)
-    return Column(_texts(chain(top, lines), [*samples][place], file.source), guess)
+    return Column(in_blocks(_texts(chain(top, lines), [*samples][place], file.source)), guess)
 
 
 def _records(lines: Iterable[str], source: str) -> Iterator[tuple[int, dict[str, object]]]:

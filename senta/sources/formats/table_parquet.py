@@ -3,23 +3,28 @@
 import io
 import shutil
 import tempfile
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import IO, TYPE_CHECKING
 
+import numpy as np
+
 from senta.errors import InputError, SentaError, require
+from senta.sources import files
 from senta.sources.compression import as_file, decompressed
 from senta.sources.files import File, extensions
-from senta.sources.formats.table_columns import MAX_CELL, TOO_LONG, Column, chosen
+from senta.sources.formats.table_arrow import joined_strings
+from senta.sources.formats.table_columns import MAX_CELL, TOO_LONG, Column, chosen, in_blocks
 
 if TYPE_CHECKING:
-    from pyarrow import RecordBatch
+    from pyarrow import Array
     from pyarrow.parquet import ParquetFile
 
 EXTENSIONS = (".parquet", ".pq")
 _MAGIC = b"PAR1"
-_BATCH_ROWS = 256  # Few, since each may be a book.
+_BATCH_ROWS = 1024  # Few, since each may be a book.
 _BUFFER_BYTES = 1 << 20  # With no buffer, pyarrow reads a row group's whole column at once.
 
 
@@ -48,7 +53,7 @@ def text_column(file: File, option: str | None) -> Column:
             f"{file.source}: column {names[place]!r} does not hold a string in each row. "
             "Pass another --text-column."
         )
-    return Column(_texts(table, names[place], file.source), guess)
+    return Column(_rows(table, names[place], file.source), guess)
 
 
 def _is_plain_parquet(stream: IO[bytes]) -> bool:
@@ -66,7 +71,8 @@ def _unpacked(file: File) -> IO[bytes]:
     """Parquet is read from its end, so a pipe or a compressed file needs a copy."""
     if isinstance(file.stream, io.TextIOBase):
         raise InputError(f"{file.source} is open as text. Open Parquet with mode 'rb'.")
-    copy = tempfile.TemporaryFile()  # noqa: SIM115 (It goes with the table that reads it.)
+    copy = tempfile.TemporaryFile()  # noqa: SIM115
+    weakref.finalize(file, copy.close)
     reads = iter(partial(file.stream.read, _BUFFER_BYTES), b"")
     with decompressed(as_file(reads), file.source) as stream:
         shutil.copyfileobj(stream, copy)
@@ -88,33 +94,48 @@ def _reporting_damage(source: str) -> Iterator[None]:
         ) from None
 
 
-def _batches(table: "ParquetFile", name: str) -> Iterator["RecordBatch"]:
+def _batches(table: "ParquetFile", name: str) -> Iterator["Array"]:
     for group in range(table.num_row_groups):  # A reader of several keeps them all in memory.
-        yield from table.iter_batches(_BATCH_ROWS, [group], [name], use_threads=False)
-
-
-def _values(batch: "RecordBatch") -> list[str | bytes | None]:
-    values = batch.column(0)
-    while values.type.num_fields:  # A struct, of which one field was read.
-        values = values.flatten()[0]
-    cells: list[str | bytes | None] = values.to_pylist()
-    return cells
+        for batch in table.iter_batches(_BATCH_ROWS, [group], [name], use_threads=False):
+            cells = batch.column(0)
+            while cells.type.num_fields:  # A struct, of which one field was read.
+                cells = cells.flatten()[0]
+            yield cells
 
 
 def _sample(table: "ParquetFile", name: str) -> list[str]:
-    batch = next(_batches(table, name), None)
-    return [cell for cell in _values(batch) if isinstance(cell, str)] if batch else []
+    cells = next(_batches(table, name), None)
+    return [cell for cell in cells.to_pylist() if isinstance(cell, str)] if cells else []
 
 
-def _texts(table: "ParquetFile", name: str, source: str) -> Iterator[str]:
+def _rows(table: "ParquetFile", name: str, source: str) -> Iterator[bytes]:
+    first_row = 1
     with _reporting_damage(source):
-        cells = (cell for batch in _batches(table, name) for cell in _values(batch))
-        for row, cell in enumerate(cells, 1):
-            if not isinstance(cell, str):
-                cell = "" if cell is None else _decoded(cell, f"{source}, row {row}")
-            if len(cell) > MAX_CELL:
-                raise InputError(f"{source}, row {row}: {TOO_LONG}")
-            yield cell
+        for cells in _batches(table, name):
+            if rows := _plain_rows(cells):
+                yield rows
+            else:
+                yield from in_blocks(_texts(cells, source, first_row))
+            first_row += len(cells)
+
+
+def _plain_rows(cells: "Array") -> bytes | None:
+    """Short strings with no NUL need no Python object each."""
+    if cells.type != "string" or cells.nbytes > files.BLOCK_BYTES:
+        return None
+    cells.validate(full=True)
+    rows = joined_strings(cells)
+    nuls = len(rows) - np.count_nonzero(np.frombuffer(rows, np.uint8))
+    return files.with_line_feeds(rows) if nuls == len(cells) else None
+
+
+def _texts(cells: "Array", source: str, first_row: int) -> Iterator[str]:
+    for row, cell in enumerate(cells.to_pylist(), first_row):
+        if not isinstance(cell, str):
+            cell = "" if cell is None else _decoded(cell, f"{source}, row {row}")
+        if len(cell) > MAX_CELL:
+            raise InputError(f"{source}, row {row}: {TOO_LONG}")
+        yield cell
 
 
 def _decoded(cell: bytes, place: str) -> str:
