@@ -176,7 +176,7 @@ def test_an_empty_result_has_every_column_and_says_why(corpus, options, why):
         ("measure", "t", "me, scp"),
         ("sort", "ne", "score, me, count"),
         ("memory", "lots", "4GB"),
-        ("format", "xml", "text, tokens"),
+        ("format", "pdf", "text, lines, tokens"),
         ("language", "Estonian", "et, en"),
         ("encoding", "hex", "cp1257"),
         ("columns", "lemma,pos", "word"),

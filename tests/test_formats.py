@@ -110,11 +110,12 @@ def test_lemmas_as_treetagger_and_korp_write_them(file):
     assert found == {"glammed up": 2, "blinged up": 2, "ge up": 2}
 
 
-def test_unnamed_columns_must_be_given(file):
-    path = file("a.vert", "<s>\n<\tSYM\t<-x\ngave\tVERB\tgive-v\nup\tADP\tup-x\n</s>\n" * 2)
-    with pytest.raises(senta.InputError, match=r"a\.vert, line 3: .*--columns"):
+def test_columns_must_be_given_if_the_first_is_not_the_word(file):
+    rows = "<s>\n1\t<\tSYM\t<-x\n2\tgave\tVERB\tgive-v\n3\tup\tADP\tup-x\n</s>\n"
+    path = file("a.vert", rows * 2)
+    with pytest.raises(senta.InputError, match=r"a\.vert, line 2: .*--columns"):
         senta.read(path)
-    corpus = senta.read(path, columns=["word", "upos", "lempos"])
+    corpus = senta.read(path, columns=["ref", "word", "upos", "lempos"])
     assert sentences(corpus)[0] == ["<", "gave", "up"]
     assert counts(senta.extract_verbs(corpus)) == {"give up": 2}
 
@@ -135,11 +136,19 @@ FRAGMENTS = [
     *(b"<s>", b"</s>", b"<g/>", b"<doc id=", b"<", b">", b"&amp;", b"\t" * 70, b".", b'"', b","),
     *(b"\xef\xbb\xbf", b"\xff\xfe", b"\xe2\x80", b"\xe2\x80\x83", b"\xc2", b"\x1f\x8b", b"\x0b"),
     *("。".encode(), "漢".encode(), b"<!-- #vrt positional-attributes: word lempos pos -->"),
+    *(b"<TEI><text><body>", b"</body></text></TEI>", b"<w>", b"</w>", b"<p>", b"</p>", b"<doc>"),
+    *(b"<lb break='no'/>", b"<!DOCTYPE a [<!ENTITY e 'e'>]>", b"&e;", b"&#0;", b"a/DT ", b"./. "),
+    *(b"<?xml version='1.0' encoding='big5'?>", b"|", b"/", b"\tSENT\t", b"1\ta b\n"),
+    *(
+        b"\n*** START OF THE PROJECT GUTENBERG",
+        b"\nEnd of Project Gutenberg",
+        b"*END*THE SMALL PRINT",
+    ),
 ]
 any_bytes = st.lists(st.sampled_from(FRAGMENTS) | st.binary(max_size=3), max_size=30).map(b"".join)
 
 
-@pytest.mark.parametrize("format", [None, "text", "tokens", "conllu", "vertical"])
+@pytest.mark.parametrize("format", [None, *formats.BY_NAME])
 @given(data=any_bytes, columns=st.sampled_from([None, "word", "id,word,lempos,tag,misc"]))
 def test_any_bytes_give_a_result_or_a_senta_error(any_block_size, format, data, columns):
     with contextlib.suppress(senta.SentaError):

@@ -188,9 +188,8 @@ def test_a_folder_is_read_in_order_without_hidden_files(file, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "says"),
     [
-        ("a.XML.gz", gzip.compress(b"<a/>"), r"\.xml files"),
+        ("a.XML.gz", gzip.compress(b"<a/>"), "not TEI.*--format xml"),
         ("a.docx", b"PK\x03\x04", r"\.docx files"),
-        ("a.csv", "a,b\n", r"\.csv files"),
         ("a.txt", b"PK\x03\x04abc", "zip"),
         ("a.srt", "1\n", r"\.srt files"),
         ("a.txt", "1\n00:00:01,000 --> 00:00:02,500\nHello", "line 2.*subtitles"),
@@ -198,12 +197,10 @@ def test_a_folder_is_read_in_order_without_hidden_files(file, tmp_path):
         ("a", b"words\n\x00\x01", "line 2: this is binary"),
         ("a.txt", "Some text".encode("utf-16-le"), "utf-16-le"),
         ("a.txt", '<?xml version="1.0"?>\n<a>b</a>', "XML"),
-        ("a.txt", '{"text": "a b"}\n', "JSON"),
+        ("a.txt", '[{"text": "a b"}]\n', "JSON"),
         ("a.txt", "a\tb\tc\n" * 3, "table"),
         ("a.txt", "dry\tJJ\ndock\tNN\n\n" * 2, "--format vertical"),
-        ("a.txt", "# text = a\n1\ta\ta\tX" + "\t_" * 6 + "\n", "line 2.*--format conllu"),
-        ("a.txt", "# note\n" * 900 + "1\ta\ta\tX" + "\t_" * 6 + "\n", "--format conllu"),
-        ("a.txt", "<doc>\n<s>\nword\tN\n</s>", "--format vertical"),
+        ("a.txt", "A title\n1\ta\ta\tX" + "\t_" * 6 + "\n", "line 2.*--format conllu"),
     ],
 )
 def test_other_formats_are_never_counted_as_prose(file, name, content, says):

@@ -1,20 +1,27 @@
 """Agreement with the reference program and with results on the real corpora."""
 
 import hashlib
+import html
 import lzma
+import re
+from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import SHARED, needs_shared, optional, sentences, shared_module, tiny_corpora
+from support import SHARED, counts, needs_shared, optional, sentences, shared_module, tiny_corpora
 from test_engine import searches
 
 import senta
-from senta.corpus.corpus import FEATURES, LEMMA, TAG
+from senta.corpus.corpus import EDITION, FEATURES, LEMMA, TAG
 from senta.corpus.strings import Lines
+from senta.sources.files import HEAD_BYTES, Block
+from senta.sources.formats.recognition import recognised
+from senta.sources.formats.text import Text
 
 pytestmark = needs_shared
 DATA = SHARED / "data"
+TEI = "{http://www.tei-c.org/ns/1.0}"
 
 
 @given(tiny_corpora, searches, st.sets(st.sampled_from("ab"), max_size=1))
@@ -74,9 +81,63 @@ def test_the_vertical_samples():
     assert "edasi lugema" in [unit.phrase for unit in senta.extract_verbs(path, min_count=1)]
 
 
-def test_tei_is_refused_by_name():
-    with pytest.raises(senta.InputError, match=r"et_parlamint\.ana\.xml.*\.xml files"):
-        senta.read(DATA / "formats/et_parlamint.ana.xml")
+def test_parlamint_keeps_its_sentences_lemmas_and_tags():
+    path = DATA / "formats/et_parlamint.ana.xml"
+    expected = [
+        [token for token in sentence.iter() if token.tag in (f"{TEI}w", f"{TEI}pc")]
+        for sentence in ElementTree.parse(path).iter(f"{TEI}s")
+    ]
+    corpus = senta.read(path)
+    assert sentences(corpus, original=True) == [[t.text for t in s] for s in expected]
+    assert corpus.settings.language == "et"
+    assert "aru saama" in counts(senta.extract_verbs(corpus, min_count=1))
+
+
+def eltec_text(text):
+    body = ElementTree.fromstring(text).find(f"{TEI}text/{TEI}body")
+    blocks = (e for e in body.iter() if e.tag in (f"{TEI}p", f"{TEI}head", f"{TEI}trailer"))
+    return "\n\n".join(" ".join("".join(block.itertext()).split()) for block in blocks)
+
+
+def first_column(text):
+    rows = (line for line in text.split("\n") if "\t" in line or line in ("<p>", "</p>"))
+    return "\n".join(row.split("\t")[0] for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("name", "clean", "options"),
+    [
+        ("brown_ca01", lambda text: re.sub(r"/[^/\s]+(?=\s)", "", text), {"format": "tokens"}),
+        ("corpus.treetagger", first_column, {"format": "vertical"}),
+        ("susanne_source", first_column, {"format": "vertical"}),
+        ("eltec_FRA02001_Gilbert.xml", eltec_text, {"language": "fr"}),
+        (
+            "eng_wikipedia_2016_1K-sentences.txt",
+            lambda text: re.sub(r"(?m)^\d+\t", "", text),
+            {"format": "lines"},
+        ),
+        (
+            "gutenberg_1952-0.txt",
+            lambda text: text.split("David Widger")[1].split("End of Project")[0],
+            {},
+        ),
+        ("wiki_00", lambda text: html.unescape(re.sub("</?doc.*", "", text)), {"format": "lines"}),
+    ],
+)
+def test_each_sample_gives_the_list_of_its_clean_text(file, name, clean, options):
+    path = DATA / "samples" / name
+    corpus = senta.read(path)
+    expected = senta.read(file("clean.txt", clean(path.read_text("utf-8"))), **options)
+    assert sentences(corpus) == sentences(expected)
+    assert counts(senta.extract(corpus)) == counts(senta.extract(expected))
+
+
+def test_real_prose_is_never_taken_for_another_format():
+    paths = [*DATA.glob("*_novels/**/*.txt*"), *DATA.glob("et_*.txt.xz")]
+    assert len(paths) > 100
+    for path in paths:
+        with (lzma.open if path.suffix == ".xz" else open)(path, "rb") as opened:
+            assert recognised(Block(opened.read(HEAD_BYTES), path.name), EDITION) is Text
 
 
 @pytest.fixture(scope="module")

@@ -18,6 +18,7 @@ from senta.sources.files import Block
 from senta.sources.formats import documents_in
 from senta.sources.formats.base import Document
 from senta.sources.formats.conllu import Conllu
+from senta.sources.formats.recognition import first_of
 from senta.sources.formats.text import Text
 from senta.sources.inputs import Source, corpus_files, files_in, is_saved, paths_in
 from senta.sources.pieces import Items, Piece
@@ -93,9 +94,10 @@ def conllu_files(
         raise ParameterError("cupt output copies its input, so the source must be CoNLL-U files")
     for path in paths:
         for file in corpus_files(path) if path.is_dir() else [path]:
-            if formats.named_format(str(file), format) is not Conllu:
-                raise InputError(f"{file}: cupt output needs CoNLL-U input (--format conllu).")
             whole = files.read_whole(file, encoding)
+            is_named = formats.named_format(str(file), format) is Conllu
+            if not is_named and (format or not first_of(whole.head(), Conllu)):
+                raise InputError(f"{file}: cupt output needs CoNLL-U input (--format conllu).")
             yield str(file), whole.data, Conllu.of(whole.head(), None).columns
 
 
@@ -142,7 +144,7 @@ def _values(source: Iterable[object], settings: ReadSettings) -> Iterator[Conten
         else:
             for number, value in numbered:
                 if isinstance(value, str):
-                    yield _text(value, f"text {number}", settings)
+                    yield from _text(value, f"text {number}", settings)
                 elif isinstance(value, os.PathLike):
                     yield from _path(Path(value), settings)
                 elif is_doc(value):
@@ -170,12 +172,14 @@ def _refuse_file_names(values: list[object]) -> None:
         )
 
 
-def _text(text: str, name: str, settings: ReadSettings) -> Document:
+def _text(text: str, name: str, settings: ReadSettings) -> Iterable[Document]:
     block = Block(files.with_line_feeds(text.encode(errors="replace")), name)
     if settings.format in (None, "text"):
-        return Document(name, Text.like(settings), block)
-    format = formats.BY_NAME[str(settings.format)].of(block.head(), settings.columns)
-    return Document(name, format, block)
+        return [Document(name, Text.like(settings), block)]
+    format = formats.BY_NAME[str(settings.format)]
+    if format not in formats.CONVERTED:
+        return [Document(name, format.of(block.head(), settings.columns), block)]
+    return documents_in(io.BytesIO(block.data), name, name, replace(settings, encoding="utf-8"))
 
 
 def _token_lists(lists: Iterable[object], name: str, kind: Items = Items.LINES) -> Iterator[Piece]:

@@ -69,7 +69,7 @@ class File:
     """An open file. Nothing is read until a format asks, so that it may take `stream` itself."""
 
     def __init__(self, stream: IO[bytes], source: str, name: str, encoding: str | None) -> None:
-        self.stream, self.source, self.name = stream, source, name
+        self.stream, self.source, self.name, self.encoding = stream, source, name, encoding
         self._blocks = _decoded(stream, source, encoding)
         self._head: Block | None = None  # `cached_property` would make threads take turns.
 
@@ -82,6 +82,10 @@ class File:
             self._blocks = chain(first, self._blocks)
             self._head = Block(data[:HEAD_BYTES], self.source)
         return self._head
+
+    def uncut_blocks(self) -> Iterator[Block]:
+        """As they were read, for a parser that takes its input in any pieces."""
+        return self._blocks
 
     def blocks(self, whole_lines: bool) -> Iterator[Block]:
         """Cut after whole lines, or else also after spaces and Chinese full stops."""
@@ -119,9 +123,9 @@ def _decoded(file: IO[bytes], source: str, encoding: str | None) -> Iterator[Blo
         data = stream.read(BLOCK_BYTES)
         for signature, kind in _SIGNATURES.items():
             if data.startswith(signature):
-                raise InputError(
-                    f"{source} is {kind}. senta reads text, CoNLL-U and vertical files."
-                )
+                raise InputError(f"{source} is {kind}. Convert it to plain text.")
+        if data.startswith(b"PAR1\x15"):
+            raise InputError(f"{source} is a Parquet file. Pass --format table.")
         mark = next(filter(data.startswith, _ENCODING_BY_MARK), b"")  # It outranks the option.
         codec = codecs.lookup(_ENCODING_BY_MARK.get(mark, encoding or "utf-8"))
         decoder = None if codec.name.startswith("utf-8") else codec.incrementaldecoder()

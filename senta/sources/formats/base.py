@@ -22,6 +22,8 @@ _ROLES = (
     ("feats", "msd"),
     ("misc",),
 )
+# XML's only: HTML's rules would also find one in `x&notes`.
+_ENTITY = re.compile(rb"&(?:lt|gt|quot|apos|amp|#\d{1,7}|#x[\da-fA-F]{1,6});")
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,8 @@ class Format:
     """A subclass is a format. An instance adds what one file's head says, and goes to workers."""
 
     name: ClassVar[str]  # As the option `format` takes it.
-    title: ClassVar[str]  # For messages, if it has signs.
+    title: ClassVar[str]  # For the summary, if it can be recognised.
     extensions: ClassVar[tuple[str, ...]] = ()
-    # Each is bytes that the head of such a file holds, as a quick test, and a sure pattern.
-    signs: ClassVar[tuple[tuple[bytes, bytes], ...]] = ()
     items: ClassVar[Items] = Items.TYPES
     bytes_per_token: ClassVar[int] = 4  # At the least, for advice on memory.
 
@@ -95,3 +95,14 @@ def scan_columns(
     lempos = "lempos" in columns and "lemma" not in columns
     roles = np.array(places, np.intc)
     scanner.table(block.data, roles, len(columns), vertical, lempos, blank_breaks)
+
+
+def unescaped(data: bytes) -> bytes:
+    return _ENTITY.sub(_character, data)
+
+
+def _character(entity: re.Match[bytes]) -> bytes:
+    """A tab or a line break would cut an item in two, so it becomes a space."""
+    from html import unescape
+
+    return re.sub(r"[\t-\r]", " ", unescape(entity[0].decode())).encode()

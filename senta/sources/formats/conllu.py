@@ -7,18 +7,17 @@ from senta.sources.files import Block
 from senta.sources.formats.base import Format, column_names, given_columns, scan_columns
 
 _DECLARATION = rb"(?m)^# *global\.columns"
-_USUAL_COLUMNS = column_names("ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC")
+USUAL_COLUMNS = column_names("ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC")
 
 
 class Conllu(Format):
     name, title = "conllu", "CoNLL-U"
     extensions = (".conllu", ".conllup", ".conll", ".cupt")
-    signs = ((b"global.columns", _DECLARATION), (b"\t", rb"(?m)^\d+(?:\t[^\t\n]+){9}[ \t]*$"))
     bytes_per_token = 20
 
     @classmethod
     def of(cls, head: Block, columns: str | None) -> Self:
-        return cls(given_columns(head, _DECLARATION + rb" *=(.*)", columns) or _USUAL_COLUMNS)
+        return cls(given_columns(head, _DECLARATION + rb" *=(.*)", columns) or USUAL_COLUMNS)
 
     def scan(self, scanner: Scanner, block: Block) -> None:
         try:
