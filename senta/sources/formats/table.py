@@ -1,22 +1,28 @@
 """A table with a text column. Each row is a document of raw text."""
 
+import re
 from collections.abc import Iterator
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from senta.corpus.corpus import ReadSettings
 from senta.errors import ParameterError
-from senta.sources.files import Block, File
-from senta.sources.formats import table_csv, table_json, table_parquet
+from senta.sources.files import Block, File, extensions
 from senta.sources.formats.base import Document, Format
-from senta.sources.formats.table_columns import Column
 from senta.sources.formats.text import Text
+
+if TYPE_CHECKING:
+    from senta.sources.formats.table_columns import Column
+
+_JSON_EXTENSIONS = (".jsonl", ".ndjson", ".json")
+_PARQUET_EXTENSIONS = (".parquet", ".pq")
+_JSON_START = rb'\s*(?:\[\s*)?\{\s*"'  # An array too, for which the reader has advice.
 
 
 class Table(Format):
     name = "table"
     title = "JSON Lines"  # The only kind of table that its first line gives away.
-    extensions = (".csv", ".tsv", *table_json.EXTENSIONS, *table_parquet.EXTENSIONS)
-    signs = ((b"{", table_json.SIGN),)
+    extensions = (".csv", ".tsv", *_JSON_EXTENSIONS, *_PARQUET_EXTENSIONS)
+    signs = ((b"{", rb'\A\s*\{[ \t]*"[^"\n]*"[ \t]*:[^\n]*(?:\}[ \t]*\n|\Z)'),)
 
     @classmethod
     def of(cls, head: Block, columns: str | None) -> Self:
@@ -34,12 +40,15 @@ class Table(Format):
             name = read_as = None
 
 
-def _text_column(file: File, option: str | None) -> Column | None:
+def _text_column(file: File, option: str | None) -> "Column | None":
     """None if the file is empty."""
-    if table_parquet.is_parquet(file):
+    from senta.sources.formats import table_csv, table_json, table_parquet  # Only tables pay.
+
+    ending = "".join(extensions(file.source)[-1:])
+    if ending in _PARQUET_EXTENSIONS or table_parquet.is_plain(file.stream):
         return table_parquet.text_column(file, option)
     if not file.head().data.strip():
         return None
-    if table_json.is_json(file):
+    if ending in _JSON_EXTENSIONS or re.match(_JSON_START, file.head().data):
         return table_json.text_column(file, option)
     return table_csv.text_column(file, option)

@@ -2,26 +2,18 @@
 
 import json
 import math
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import orjson
 
 from senta.errors import InputError
-from senta.sources.files import File, extensions
+from senta.sources.files import File
 from senta.sources.formats.table_columns import Column, chosen, first_lines, in_blocks, lines_in
 
-EXTENSIONS = (".jsonl", ".ndjson", ".json")
-SIGN = rb'\A\s*\{[ \t]*"[^"\n]*"[ \t]*:[^\n]*(?:\}[ \t]*\n|\Z)'
 MAX_COLUMN_DEPTH = 8
 _TOO_DEEP = "it is nested too deeply"
 _Path = tuple[str, ...]
-
-
-def is_json(file: File) -> bool:
-    is_named = any(ending in EXTENSIONS for ending in extensions(file.source)[-1:])
-    return is_named or re.match(rb'\s*(?:\[\s*)?\{\s*"', file.head().data) is not None
 
 
 def text_column(file: File, option: str | None) -> Column:

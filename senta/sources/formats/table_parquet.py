@@ -14,7 +14,7 @@ import numpy as np
 from senta.errors import InputError, SentaError, require
 from senta.sources import files
 from senta.sources.compression import as_file, decompressed
-from senta.sources.files import File, extensions
+from senta.sources.files import File
 from senta.sources.formats.table_arrow import joined_strings
 from senta.sources.formats.table_columns import MAX_CELL, TOO_LONG, Column, chosen, in_blocks
 
@@ -22,20 +22,14 @@ if TYPE_CHECKING:
     from pyarrow import Array
     from pyarrow.parquet import ParquetFile
 
-EXTENSIONS = (".parquet", ".pq")
 _MAGIC = b"PAR1"
 _BATCH_ROWS = 1024  # Few, since each may be a book.
 _BUFFER_BYTES = 1 << 20  # With no buffer, pyarrow reads a row group's whole column at once.
 
 
-def is_parquet(file: File) -> bool:
-    is_named = any(ending in EXTENSIONS for ending in extensions(file.source)[-1:])
-    return is_named or _is_plain_parquet(file.stream)
-
-
 def text_column(file: File, option: str | None) -> Column:
     parquet = require("pyarrow.parquet", "parquet", "Reading Parquet")
-    stream = file.stream if _is_plain_parquet(file.stream) else _unpacked(file)
+    stream = file.stream if is_plain(file.stream) else _unpacked(file)
     with _reporting_damage(file.source):
         table = parquet.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False)
         leaves = [table.schema.column(i) for i in range(len(table.schema))]
@@ -56,7 +50,7 @@ def text_column(file: File, option: str | None) -> Column:
     return Column(_rows(table, names[place], file.source), guess)
 
 
-def _is_plain_parquet(stream: IO[bytes]) -> bool:
+def is_plain(stream: IO[bytes]) -> bool:
     """Whether pyarrow can take it as it is. The stream stays where it was."""
     if isinstance(stream, io.TextIOBase) or not stream.seekable():
         return False
