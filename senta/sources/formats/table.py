@@ -22,7 +22,6 @@ class Table(Format):
     name = "table"
     title = "JSON Lines"  # The only kind of table that its first line gives away.
     extensions = (".csv", ".tsv", *_JSON_EXTENSIONS, *_PARQUET_EXTENSIONS)
-    signs = ((b"{", rb'\A\s*\{[ \t]*"[^"\n]*"[ \t]*:[^\n]*(?:\}[ \t]*\n|\Z)'),)
 
     @classmethod
     def of(cls, head: Block, columns: str | None) -> Self:
