@@ -43,6 +43,7 @@ def tei(body, attributes=""):
 
 PLAIN = {
     "numbered": f"1\t{ONE}\n2\t{TWO}\n",
+    "JSON Lines": f'{{"text": "{ONE}"}}\n{{"text": "{TWO}"}}\n',
     "slashes": laid_out("{0}/{1} ", stop=".").lower(),
     "underscores": laid_out("{0}_{1} "),
     "bars with lemmas": laid_out("{0}|{2}|{1} "),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from senta.sources.files import Block
-from senta.sources.formats import columns, gutenberg, table_json, tagged
+from senta.sources.formats import columns, gutenberg, tagged
 from senta.sources.formats.base import Format
 from senta.sources.formats.conllu import Conllu
 from senta.sources.formats.doc_lines import DocLines
@@ -20,6 +20,7 @@ _CONLLU = re.compile(
     rb"\s*+(?:#.*\n\s*+)*?"
     rb"(?:# *global\.columns|[\d.-]+(?:\t[^\t\n]+){5}\t(?:\d+|_)(?:\t[^\t\n]+){3}[ \t]*(?:\n|\Z))"
 )
+_JSON_RECORD = re.compile(rb'\s*\{[ \t]*"[^"\n]*"[ \t]*:[^\n]*(?:\}[ \t]*\n|\Z)')
 _PROLOGUE = rb"\s*+(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)\s*+)*+"
 _TEI = re.compile(
     _PROLOGUE + rb"<(?:(?:\w+:)?(?:TEI|teiCorpus)\b|[^<>]*www\.tei-c\.org/ns)", re.DOTALL
@@ -80,7 +81,7 @@ def _is_tei(head: bytes) -> bool:
 
 
 def _is_json_lines(head: bytes) -> bool:
-    return re.match(table_json.SIGN, head) is not None
+    return _JSON_RECORD.match(head) is not None
 
 
 def _is_numbered(head: bytes) -> bool:
