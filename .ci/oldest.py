@@ -10,5 +10,6 @@ for requirement in [
     *extras["lexicon"],
     *extras["pandas"],
     *extras["xlsx"],
+    *extras["parquet"],
 ]:
     print(requirement.replace(">=", "=="))

@@ -3,7 +3,7 @@
 usage: python bench/segmenting.py
 """
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from common import plain, print_table
 
@@ -50,7 +50,7 @@ def rows():
         gold = list(surface_sentences(name))
         corpus = untagged("".join(map("".join, gold)), language)
         forms, starts = corpus.forms.take(corpus.tokens).tolist(), corpus.sentence_starts.tolist()
-        sentences = ("".join(forms[a:b]) for a, b in zip(starts, starts[1:], strict=False))
+        sentences = ("".join(forms[a:b]) for a, b in pairwise(starts))
         yield (
             name,
             f1(spans(forms), spans(token for sentence in gold for token in sentence)),

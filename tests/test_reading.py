@@ -16,18 +16,19 @@ from support import counts, optional, sentences, split, written
 from xopen import xopen
 
 import senta
+from senta.corpus.corpus import ReadSettings
 from senta.corpus.strings import as_lines
 from senta.sources import files, tokeniser
 
 PROSE = (
     "Mr. Lind's well-known boat left in 1990-1995, didn't it? \"It cost 3.50,\" she said--twice... "
-    "Öö läbi käis see üle jõu.\n\nA heading\n\nThe very end.\n"
+    "Öö läbi käis see üle jõu.\n\nWell-known one\n\nThe very end.\n"
 )
 TOKENS = [
-    "mr . lind's well-known boat left in 1990-1995 , didn't it ?",
+    "mr. lind's well-known boat left in 1990-1995 , didn't it ?",
     '" it cost 3.50 , " she said -- twice ...',
     "öö läbi käis see üle jõu .",
-    "a heading",
+    "well-known one",
     "the very end .",
 ]
 
@@ -115,9 +116,9 @@ def test_a_named_encoding_that_fails_names_the_line(file):
         ("我们在北京学习。他们用Python工作。", "我们 在 北京 学习 。 / 他们 用 python 工作 。"),
         (
             "J. R. Lind met Dr. Oja. So did I. Fine",
-            "j . r . lind met dr . oja . / so did i . / fine",
+            "j. r. lind met dr. oja . / so did i . / fine",
         ),
-        ("boats leave .\nrain falls etc. and so on", "boats leave . / rain falls etc . and so on"),
+        ("boats leave .\nrain falls etc. and so on", "boats leave . / rain falls etc. and so on"),
         ("He was . . . not sure. . . . Go\n\n. x", "he was . . . not sure . . . . / go / . / x"),
         ("ภาษาไทยง่าย", "ภาษา ไทย ง่าย"),
         ("Ta tuli 3. mail. a_b 😀", "ta tuli 3 . mail . a_b 😀"),
@@ -147,15 +148,15 @@ def test_raw_text_loses_no_letter(text):
     assert [*filter(str.isalnum, found)] == [*filter(str.isalnum, text)]
 
 
-@given(st.lists(st.text("abÕя漢'-_,.…¦1\u0308\u00ad", min_size=1, max_size=8), max_size=6))
+@given(st.lists(st.text("alÕя漢'’-_,.:@+&…¦1\u0308\u00ad", min_size=1, max_size=8), max_size=6))
 def test_splitting_off_letters_changes_no_token_and_no_sentence(monkeypatch, runs):
     lines = as_lines(runs)
-    quick, quick_flags = tokeniser.tokenise(lines, None)
+    quick = tokeniser.tokenise(lines, ReadSettings(language="fr"))
     with monkeypatch.context() as patch:
         whole = b"\n" * len(runs), lines, np.zeros(len(runs), np.uint8)
         patch.setattr(tokeniser, "split_off_letters", lambda _: whole)
-        plain, plain_flags = tokeniser.tokenise(lines, None)
-    assert (quick, quick_flags.tolist()) == (plain, plain_flags.tolist())
+        plain = tokeniser.tokenise(lines, ReadSettings(language="fr"))
+    assert [*map(bytes, quick)] == [*map(bytes, plain)]
 
 
 def test_case_can_be_kept():

@@ -34,6 +34,25 @@ cdef struct Line:
     int first_word  # Likewise.
 
 
+def line_feeds(bytes data):
+    """With a line feed for each line end. `bytes.replace` would take ten times as long."""
+    result = np.empty(len(data) + 1, np.uint8)
+    cdef uint8_t[::1] buffer = result
+    cdef uint8_t* out = &buffer[0]
+    cdef uint8_t* p = <uint8_t*><const char*>data
+    cdef uint8_t* end = p + len(data)
+    cdef uint8_t* stop
+    with nogil:
+        while p < end:
+            stop = _find(p, end, c"\r")
+            memcpy(out, p, stop - p)
+            out += stop - p
+            out[0] = c"\n"
+            out += stop < end and stop[1] != c"\n"  # Bytes end in a NUL.
+            p = stop + 1
+    return result[:out - &buffer[0]].tobytes()
+
+
 def unwrap(bytes data):
     """With a space for each wrapping line break, and BROKEN_WORD for those inside a word."""
     result = np.empty(len(data) + 1, np.uint8)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import orjson
+from numpy.typing import NDArray
 
 from senta._core.arrays import Flags, Ids, Integers, Totals
 from senta._core.phrases import take_lines
@@ -37,6 +39,12 @@ def normalise(text: str, lowercase: bool) -> str:
 def as_lines(strings: Iterable[str]) -> bytes:
     """One line for each string, whatever it holds."""
     return "".join(s.replace("\n", " ") + "\n" for s in strings).encode(errors="replace")
+
+
+def as_numbers(values: NDArray[np.generic]) -> bytes:
+    """A line for each value, in the shortest form that reads back exactly."""
+    listed = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
+    return listed[1:-1].replace(b",", b"\n") + b"\n" * bool(len(values))
 
 
 @dataclass(frozen=True, eq=False)

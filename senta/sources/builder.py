@@ -2,18 +2,21 @@
 
 import os
 import re
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
 from senta._core.arrays import Flags, Ids, Totals
 from senta._core.assemble import Assembler
 from senta._core.layout import ENDS_ALWAYS
+from senta._core.phrases import interleave
 from senta._core.vocabulary import Vocabulary
 from senta.corpus import corpus
 from senta.corpus.corpus import Corpus, ReadSettings
-from senta.corpus.strings import Lines, as_lines
+from senta.corpus.strings import Lines, as_lines, as_numbers
 from senta.errors import InputError
 from senta.runtime.memory import Store
 from senta.sources.mending import mended
@@ -118,7 +121,7 @@ class Builder:
             additions.append(blank_lines)
         for array, addition in zip(self._arrays, additions, strict=False):
             array += addition.data
-        self._names += as_lines(map(self._named, piece.document_names))
+        self._names += b"".join(self._named(piece.document_names))
 
     def finish(self) -> Corpus:
         if self._store:  # The types and the names are copied, and indexed.
@@ -152,10 +155,14 @@ class Builder:
             np.zeros_like(types),
         )
 
-    def _named(self, name: str) -> str:
-        """A document with no name of its own is numbered after the last that had one."""
-        if name:
-            self._last_name, self._unnamed = name, 0
-            return name
-        self._unnamed += 1
-        return f"{self._last_name} #{self._unnamed}"
+    def _named(self, names: list[str]) -> Iterator[bytes]:
+        """As lines. A document with no name of its own is numbered after the last that had one."""
+        for has_name, same in groupby(names, bool):
+            if has_name:
+                own = [*same]
+                self._last_name, self._unnamed = own[-1], 0
+                yield as_lines(own)
+            else:
+                first, self._unnamed = self._unnamed + 1, self._unnamed + len([*same])
+                numbers = as_numbers(np.arange(first, self._unnamed + 1))
+                yield interleave([numbers], [as_lines([self._last_name])[:-1] + b" #", b"\n"])

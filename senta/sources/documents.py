@@ -173,7 +173,7 @@ def _refuse_file_names(values: list[object]) -> None:
 
 
 def _text(text: str, name: str, settings: ReadSettings) -> Iterable[Document]:
-    block = Block(files.with_line_feeds(text.encode(errors="replace")), name)
+    block = Block(files.with_line_feeds(text.replace("\0", " ").encode(errors="replace")), name)
     if settings.format in (None, "text"):
         return [Document(name, Text.like(settings), block)]
     format = formats.BY_NAME[str(settings.format)]

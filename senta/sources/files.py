@@ -13,6 +13,7 @@ from typing import IO
 import numpy as np
 
 from senta._core.arrays import Flags
+from senta._core.wrapping import line_feeds
 from senta.errors import InputError, ParameterError
 from senta.sources.compression import SUFFIXES, as_file, decompressed
 
@@ -159,7 +160,7 @@ def _text_before(error: UnicodeError, mark: bytes, encoding: str) -> bytes:
 
 
 def with_line_feeds(data: bytes) -> bytes:
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+    return line_feeds(data) if b"\r" in data else data
 
 
 def _last_cut(data: bytes, whole_lines: bool) -> int:

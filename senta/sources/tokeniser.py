@@ -37,7 +37,7 @@ _ADDRESS = r"""
     |(?:[a-z\d][a-z\d-]{0,62}\.){1,4}(?:com|org|net|edu|gov|info|io)\b(?:/[\w/.%?=&-]*[\w/])?
 """
 _WITH_A_DOT = r"""
-    (?:\p{L}\p{M}*+\p{Ll}?\.-?){1,6}\p{L}\p{M}*+\p{Ll}?(?=\.)  # U.S and Ph.D, before their last dot.
+    (?:\p{L}\p{M}*+\p{Ll}?\.-?){1,6}\p{L}\p{M}*+\p{Ll}?(?=\.)  # U.S and Ph.D, less the last dot.
     |\p{Lu}\p{M}*+\.(?=\p{Lu}\p{M}*+\p{Ll})                   # An initial with no space after it.
     |\p{L}{1,3}\.(?=\d)                                       # nr.5
 """

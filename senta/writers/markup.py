@@ -13,14 +13,14 @@ from senta._core.arrays import Integers
 from senta._core.cupt import relabel
 from senta._core.phrases import interleave
 from senta.corpus.corpus import Corpus
-from senta.corpus.strings import Lines, as_lines
+from senta.corpus.strings import Lines, as_lines, as_numbers
 from senta.errors import InputError
 from senta.matching.annotator import Annotator, Stretch, rendered
 from senta.runtime.resources import Resources
 from senta.sources.documents import conllu_files
 from senta.sources.inputs import Source
 from senta.sources.reader import ReadOptions
-from senta.writers.tables import json_escaped, numbers
+from senta.writers.tables import json_escaped
 
 _COLUMNS_LINE = re.compile(rb"# *global\.columns *=.*\n?")
 _COMMENTS = re.compile(rb"(?:#.*\n)*")
@@ -58,7 +58,7 @@ def _write_spans(
         positions -= stretch.starts[stretch.sentence_of_match][match]
         by_match = np.searchsorted(match, np.arange(len(stretch.matches) + 1))
         spans = interleave(
-            [phrases.take(stretch.matches["unit"]).data, _listed(numbers(positions), by_match)],
+            [phrases.take(stretch.matches["unit"]).data, _listed(as_numbers(positions), by_match)],
             [b'{"phrase":"', b'","positions":[', b"]}\n"],
         )
         tokens = _listed(forms.take(stretch.tokens).data, stretch.starts)

@@ -11,14 +11,13 @@ from itertools import chain, starmap
 from typing import IO, TYPE_CHECKING
 
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 
 from senta._core.arrays import Integers
 from senta._core.layout import MAX_OFFSET
 from senta._core.phrases import interleave
 from senta.corpus.cells import guarded
-from senta.corpus.strings import Lines, as_lines
+from senta.corpus.strings import Lines, as_lines, as_numbers
 from senta.engine.shapes import offsets
 from senta.errors import ParameterError, printable, require
 from senta.runtime.resources import Resources
@@ -155,12 +154,6 @@ def json_escaped(lines: Lines) -> Lines:
     return Lines(re.sub(rb"[\x00-\t\v-\x1f]", lambda sign: b"\\u%04x" % sign[0][0], data))
 
 
-def numbers(values: NDArray[np.generic]) -> bytes:
-    """A line for each value, in the shortest form that reads back exactly."""
-    listed = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
-    return listed[1:-1].replace(b",", b"\n") + b"\n" * bool(len(values))
-
-
 def _short_columns(table: UnitTable) -> list[list[str]]:
     return [
         [name, *(f"{v:.3g}" if isinstance(v, float) else printable(str(v)) for v in values)]
@@ -171,7 +164,7 @@ def _short_columns(table: UnitTable) -> list[list[str]]:
 def _cells(table: UnitTable, as_json: bool = False) -> Iterator[bytes]:
     for column in table.columns:
         cells = table.rows[column.name]
-        yield _bits_as_text(cells, as_json).data if column.is_set else numbers(cells)
+        yield _bits_as_text(cells, as_json).data if column.is_set else as_numbers(cells)
 
 
 def _bits_as_text(bits: Integers, as_json: bool = False) -> Lines:

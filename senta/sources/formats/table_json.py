@@ -11,7 +11,6 @@ from senta.errors import InputError
 from senta.sources.files import File
 from senta.sources.formats.table_columns import Column, chosen, first_lines, in_blocks, lines_in
 
-SIGN = rb'\A\s*\{[ \t]*"[^"\n]*"[ \t]*:[^\n]*(?:\}[ \t]*\n|\Z)'  # Of its first line.
 MAX_COLUMN_DEPTH = 8
 _TOO_DEEP = "it is nested too deeply"
 _Path = tuple[str, ...]
