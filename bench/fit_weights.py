@@ -72,7 +72,7 @@ def sample(name, partners):
     method = Clause.checked(settings | {"profile": load_profile(SETS[name][0])._asdict()})
     search = method.on(corpus(name))
     with Allowance().open() as resources:
-        candidates = search.find(resources)
+        candidates = search.find(resources, for_refit=True)
     lines = (DATA / f"verbs/{name}.gold.tsv").read_text("utf-8").lower().splitlines()
     gold = {tuple(sorted(line.split()[:-1])): int(line.split()[-1]) for line in lines}
     table = method.table(candidates.parts[0], search.words, None)

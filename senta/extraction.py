@@ -74,12 +74,13 @@ def index(
 def extract(
     source: Source,
     *,
-    method: str = "senta",
+    method: str = "context",
     window: int = 10,
     max_gap: int | None = None,
     max_size: int = 6,
     measure: str = "me",
     stopwords: ListSource = (),
+    lexicon: ListSource | None = None,
     min_count: int | None = None,
     sort: str = "score",
     top: int | None = None,
@@ -89,7 +90,11 @@ def extract(
     client: ClientOrAddress = None,
     **options: Unpack[ReadOptions],
 ) -> Units:
-    """SENTA: the contiguous and gapped n-grams whose association is a local maximum."""
+    """Contiguous and gapped multiword units, best first.
+
+    The method `context` ranks all that may be expressions. `senta` is the papers' method, which
+    lists the local maxima of association, and `all` lists every frequent n-gram.
+    """
     settings = {"window": window, "max_gap": max_gap, "max_size": max_size, "measure": measure}
     chosen = NGRAM_METHODS[check_choice("method", method, NGRAM_METHODS)].checked(settings)
     allowance = Allowance(threads, memory, client, work_dir)
@@ -100,7 +105,7 @@ def extract(
         words = lists.words_of(stop_text, corpus.settings)
         return replace(chosen, stopwords=tuple(sorted(set(words))))
 
-    request = _Request(source, options, min_count, sort, top, None, paths_in(stop_list))
+    request = _Request(source, options, min_count, sort, top, lexicon, paths_in(stop_list))
     return request.run(chosen.needs_tags, adapt, allowance)
 
 
@@ -193,18 +198,19 @@ class _Request:
         with allowance.open() as resources:
             corpus = _read(self.source, self.options, resources, tags)
             lexicon = None if self.lexicon is None else lexicon_of(entries, corpus.settings)
-            min_count = int(self.min_count or default_min_count(len(corpus)))
-            method = replace(adapt(corpus), min_count=min_count)
-            search = method.on(corpus)
+            search = adapt(corpus).on(corpus)
+            min_count = int(self.min_count or default_min_count(len(search.counted(resources))))
+            method = search.method = replace(search.method, min_count=min_count)
             nothing = Candidates([np.zeros(0, method.dtype)])
-            candidates = nothing if self.top == 0 else search.find(resources)
+            candidates = nothing if self.top == 0 else search.find(resources, lexicon is not None)
             parts, notes = final_scores(candidates, lexicon, search, resources.store)
+            texts = candidates.texts
             del candidates
             rows = ordered(parts, self.sort, self.top, search.words, resources)
         notes += method.notes
         for note in notes:
             logging.getLogger("senta").warning(note)
-        table = method.table(rows, search.words, lexicon)
+        table = method.table(rows, search.words, lexicon, texts)
         inputs = (*corpus.inputs, *paths_in(files), *self.other_inputs)
         listing = Listing(table, method, corpus.settings, len(corpus), lexicon, inputs)
         remarks = [] if len(rows) or self.top == 0 else [_why_empty(corpus)]

@@ -40,7 +40,7 @@ class Listing:
             "fingerprint": self.fingerprint,
         }
         columns = {name: table.rows[name] for name in table.rows.dtype.names or ()}
-        arrays = columns | {"vocabulary": table.words.data}
+        arrays = columns | {"vocabulary": table.words.data, "texts": table.texts.data}
         container.save(path, "units", header, arrays, self.inputs)
 
     @classmethod
@@ -54,8 +54,11 @@ class Listing:
             shapes, sizes = rows["shape"], np.bitwise_count(rows["shape"])
             expect((rows["words"] < len(words)).all() and (shapes < 2 << MAX_OFFSET).all())
             expect(((shapes & 1 == 1) & (sizes >= 2) & (sizes <= method.max_size)).all())
+            texts = Lines(container.lines_in(arrays["texts"]))
+            table = method.table(rows, words, header["lexicon"], texts)
+            expect(all((rows[c.name] <= len(texts)).all() for c in table.columns if c.is_text))
             return cls(
-                method.table(rows, words, header["lexicon"]),
+                table,
                 method,
                 ReadSettings(**header["reading"]),
                 int(header["tokens"]),

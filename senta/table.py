@@ -8,7 +8,8 @@ import numpy as np
 
 from senta._core.arrays import Indices, Mask, Records
 from senta._core.phrases import spell
-from senta.corpus.strings import Lines
+from senta._core.vocabulary import Vocabulary
+from senta.corpus.strings import NO_LINES, Lines, as_lines
 
 Selection = slice | list[int] | Indices | Mask
 
@@ -17,10 +18,13 @@ class Column(NamedTuple):
     name: str
     dtype: str
     is_set: bool = False  # It holds small numbers, each as a bit.
+    is_text: bool = False  # It holds a line of the table's `texts` from 1, or 0 for the phrase.
 
 
 COUNT, DOCUMENTS = Column("count", "u4"), Column("documents", "u4")
 NE, ME, SCORE = Column("ne", "f8"), Column("me", "f8"), Column("score", "f8")
+ELECTED, LIKELY = Column("elected", "?"), Column("likely", "?")
+HEADWORD = Column("headword", "u4", is_text=True)
 KNOWN, REJECTED = Column("known", "?"), Column("rejected", "?")
 
 
@@ -32,12 +36,26 @@ def row_dtype(columns: Iterable[Column], max_size: int) -> np.dtype[np.void]:
     return np.dtype(widest_first, align=True)
 
 
+def present_words(rows: Records) -> Mask:
+    """Which cells of `words` are no padding."""
+    return np.arange(rows["words"].shape[1]) < np.bitwise_count(rows["shape"])[:, None]
+
+
+def converted(rows: Records, dtype: np.dtype[np.void]) -> Records:
+    """With the columns of `dtype`. New ones are 0."""
+    result = np.zeros(len(rows), dtype)
+    for name in {*(dtype.names or ())} & {*(rows.dtype.names or ())}:
+        result[name] = rows[name]
+    return result
+
+
 @dataclass(frozen=True, eq=False)
 class UnitTable:
     rows: Records
     words: Lines  # What the numbers in the rows' `words` stand for.
     columns: tuple[Column, ...] = ()  # Those that users see, in order, after `phrase`.
     has_offsets: bool = True  # Or else a unit's words may stand in any order.
+    texts: Lines = NO_LINES
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -55,11 +73,30 @@ class UnitTable:
         matrix, shapes = self.rows["words"], self.rows["shape"]
         return Lines(spell(words.data, words.starts, matrix, shapes, space, gap))
 
+    def holding(self, words: list[str]) -> Mask:
+        """Whether each row has all the words."""
+        wanted, present = Vocabulary(as_lines(words)), present_words(self.rows)
+        of_cell = wanted.find(self.words.data)[self.rows["words"]]
+        has_each = [((of_cell == word) & present).any(1) for word in range(len(wanted))]
+        return np.logical_and.reduce(has_each)
+
+    def text(self, column: Column, phrases: Lines) -> Lines:
+        """The cells of a text column. `phrases` are the table's own."""
+        numbers = self.rows[column.name]
+        own, lines = np.flatnonzero(numbers), np.arange(len(self))
+        lines[own] = len(self) + np.arange(len(own))
+        return Lines(phrases.data + self.texts.take(numbers[own] - 1).data).take(lines)
+
     def compact(self) -> "UnitTable":
-        """With only the words that the rows use, so that no more of the corpus is passed on."""
+        """With only the words and texts that the rows use, so that no more of the corpus is passed on."""
         rows, used = self.rows.copy(), np.zeros(len(self.words) + 1, bool)
-        present = np.arange(rows["words"].shape[1]) < np.bitwise_count(rows["shape"])[:, None]
+        present = present_words(rows)
         used[rows["words"][present]] = True
         rows["words"] = np.cumsum(used, dtype=np.uint32)[rows["words"]] * present
         words = Lines(b"\t\n" + self.words.take(np.flatnonzero(used)).data)  # 0 is padding.
-        return replace(self, rows=rows, words=words)
+        texts, lines = b"", 0
+        for name in (column.name for column in self.columns if column.is_text):
+            own = np.flatnonzero(rows[name])
+            texts += self.texts.take(rows[name][own] - 1).data
+            rows[name][own], lines = lines + 1 + np.arange(len(own)), lines + len(own)
+        return replace(self, rows=rows, words=words, texts=Lines(texts))

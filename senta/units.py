@@ -1,6 +1,7 @@
 """`Units`: the list that `extract` and `extract_verbs` return."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -22,8 +23,9 @@ from senta.matching.examples import Example
 from senta.methods.base import Search
 from senta.runtime.resources import Allowance
 from senta.sources.inputs import Source, noting_paths
+from senta.sources.lists import words_of
 from senta.sources.reader import ReadOptions
-from senta.table import KNOWN, Selection, UnitTable
+from senta.table import KNOWN, LIKELY, Selection, UnitTable
 from senta.writers import markup, output, review, tables
 
 if TYPE_CHECKING:
@@ -49,6 +51,9 @@ class Unit:
     known: bool = False
     rejected: bool = False
     distances: tuple[int, ...] = ()
+    elected: bool = True  # By GenLocalMaxs, or by its method's own rule.
+    likely: bool = False  # Good enough to use with no review. Only `context` says so.
+    headword: str = ""  # The phrase as people would write it.
 
 
 class Units(Sequence[Unit]):
@@ -114,6 +119,8 @@ class Units(Sequence[Unit]):
         """One line. It says why a list is empty, and what is odd about the corpus."""
         line = f"{self.tokens:,} tokens, min_count {self.min_count}, {len(self):,} unit"
         line += "" if len(self) == 1 else "s"
+        if LIKELY in self._table.columns:
+            line += f", {np.count_nonzero(self._table.rows['likely']):,} likely"
         remarks = [*self._remarks]
         if self._search:
             remarks += [*self._search.remarks, *_oddities(self._search.corpus)]
@@ -161,10 +168,22 @@ class Units(Sequence[Unit]):
             return evidence.explain(self._with_corpus(), _as_phrase(phrase), resources)
 
     def examples(self, phrase: Phrase | Unit, limit: int = 10) -> list[Example]:
-        """Concordance lines for any phrase, short and clear sentences first."""
+        """Concordance lines for any phrase or word, short and clear sentences first."""
         search, limit = self._with_corpus(), check_integer("limit", limit, 0)
         with self._allowance.open() as resources:
             return evidence.examples(search, _as_phrase(phrase), limit, resources)
+
+    def fillers(self, phrase: Phrase | Unit) -> Counter[str]:
+        """What stands in a phrase's gaps, with counts, the commonest first."""
+        with self._allowance.open() as resources:
+            return evidence.fillers(self._with_corpus(), _as_phrase(phrase), resources)
+
+    def containing(self, word: str) -> "Units":
+        """The rows that hold a word, or each of several."""
+        words = self._search.tokens(word) if self._search else words_of(word, self._listing.reading)
+        if not words:
+            raise ParameterError(f"word must hold a word, not {word!r}")
+        return self[self._table.holding(words)]
 
     def unused(self) -> list[str]:
         """The lexicon's entries that the corpus never uses."""
@@ -248,8 +267,6 @@ def _oddities(corpus: Corpus) -> Iterator[str]:
     length = len(corpus) / max(len(corpus.sentence_starts) - 1, 1)
     if len(corpus) > 1000 and length <= 2:
         yield f"sentences average {length:.1f} tokens; was a list of words given as the source?"
-    elif corpus.repeated_share >= 0.1:
-        yield f"{corpus.repeated_share:.0%} of the text is repeated sentences, see --dedupe"
     if length > 100:
         yield f"sentences average {length:,.0f} tokens; if each line is one, see --format lines"
 
@@ -263,14 +280,14 @@ def _as_phrase(given: Phrase | Unit) -> Phrase:
 
 def _as_objects(table: UnitTable, measure: str) -> Iterator[Unit]:
     """Each field of `Unit` takes the column of its name, or else its default."""
-    rows = table.rows
+    rows, phrases = table.rows, table.phrases()
     values: dict[str, Iterable[object]] = {
-        "phrase": table.phrases().tolist(),
+        **dict.fromkeys(("phrase", "headword"), phrases.tolist()),
         "words": (tuple(line.split("\t")) for line in table.phrases(None, b"\t", b"").tolist()),
         "offsets": map(offsets, rows["shape"].tolist()),
         "association": rows[measure].tolist(),
     }
     for column in table.columns:
-        cells = rows[column.name].tolist()
+        cells = (table.text(column, phrases) if column.is_text else rows[column.name]).tolist()
         values[column.name] = map(offsets, cells) if column.is_set else cells
     return map(Unit, *(values.get(field.name, repeat(field.default)) for field in fields(Unit)))

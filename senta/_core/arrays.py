@@ -11,4 +11,5 @@ Indices = NDArray[np.intp]
 Totals = NDArray[np.int64]  # Sums and byte offsets, which may pass 32 bits.
 Integers = NDArray[np.integer]  # Of any width.
 Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
 Records = NDArray[np.void]  # Structured: a kernel's structs, or the rows of a table.

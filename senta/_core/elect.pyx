@@ -1,6 +1,7 @@
 """Score the n-grams of one shape and run GenLocalMaxs against their sub-grams.
 
-Each n-gram meets each sub-gram once, and either loses to it or eliminates it.
+Each n-gram meets each sub-gram once, and either loses to it or eliminates it. In the same
+meeting it may show the sub-gram to be a mere fragment of itself.
 """
 
 import numpy as np
@@ -11,8 +12,8 @@ from senta._core.grams cimport Contender, Gram, Record, unpack
 from senta._core.measures cimport ME, Measure, association, mutual_expectation
 from senta._core.table cimport Bucket, Place, Table, find, home, insert
 from senta._core.types cimport (
-    ANCHOR, MAX_WORDS, STOP, TOP_BIT, count_t, expanded, offsets_of, position_t, prefetch, shape_t,
-    word_t,
+    ANCHOR, MAX_OFFSET, MAX_WORDS, STOP, TOP_BIT, count_t, expanded, offsets_of, position_t,
+    prefetch, shape_t, word_t,
 )
 
 from senta._core.layout import CONTENDER
@@ -21,6 +22,16 @@ from senta._core.pages import zero_pages
 cdef enum:
     BLOCK = 64  # N-grams whose words, and then whose buckets, are prefetched together.
 
+cdef enum:  # A sub-gram's marks: two bits for each slot of its table.
+    BEATEN = 1
+    FRAGMENT = 2
+
+cdef struct Sieve:  # engine/shapes.py explains these.
+    double least_attraction
+    double telling_share
+    double fragment_share
+    double edge_word_ratio
+
 cdef struct Scoring:
     const word_t* text
     int offsets[MAX_WORDS]
@@ -28,10 +39,12 @@ cdef struct Scoring:
     const uint8_t* word_flags  # NULL when every n-gram passes the filter.
     Table table  # Its buckets are NULL when no level above needs them.
     bint scored, compete, collided
+    const Sieve* sieve  # NULL when only the elected are kept.
     Table subtables[MAX_WORDS]
     uint8_t* beaten[MAX_WORDS]
     Measure measure
     double tokens
+    double counted  # Those in the text. Passages left out as copies count in N only.
     Contender* contenders  # NULL when none can be reported.
     Py_ssize_t kept
 
@@ -65,22 +78,29 @@ def score_grams(
     Measure measure,
     double tokens,
     bint compete,
+    tuple sieve,
 ):
     """Enter the n-grams in `table` and return the contenders, or None if it needs another seed.
 
     pieces: arrays of records, as grams.pxd describes them.
     table: empty (buckets, regions, seed), or None if the n-grams are only to eliminate others.
     subtables: those of the shape left by dropping each word. With none, only pairs get scores.
-    beaten: for each of those, a bit a slot, which is set where that sub-gram is eliminated.
+    beaten: for each of those, a byte a bucket, which gets the marks of its four slots.
+    sieve: None to keep the elected only, or else the fields of a Sieve.
     """
     cdef Scoring job
     cdef int j, size = offsets_of(shape, job.offsets)
     if size < 2 or len(subtables) != len(beaten) or len(beaten) not in (0, size * (size > 2)):
         raise ValueError("need a table and a bitset for each sub-gram")
     cdef uint8_t[::1] bits
+    cdef Sieve limits
+    job.sieve = NULL
+    if sieve is not None:
+        limits = Sieve(sieve[0], sieve[1], sieve[2], sieve[3])
+        job.sieve = &limits
     for j in range(len(subtables)):
         job.subtables[j], bits = _as_table(subtables[j]), beaten[j]
-        if 2 * bits.shape[0] < len(subtables[j][0]):
+        if bits.shape[0] < len(subtables[j][0]):
             raise ValueError("a bitset is too short")
         job.beaten[j] = &bits[0]
     job.table = _as_table(table) if table else Table(NULL, NULL, 0)
@@ -98,7 +118,7 @@ def score_grams(
     for i, records in enumerate(pieces):
         spans[i, 0] = <uintptr_t>&records[0]
         spans[i, 1] = <uintptr_t>(&records[0] + records.shape[0])
-    job.collided = False
+    job.counted, job.collided = text.shape[0] - MAX_OFFSET, False
     with nogil:
         for i in range(spans.shape[0]):
             _score_piece(&job, <Record*>spans[i, 0], <Record*>spans[i, 1], size)
@@ -151,10 +171,12 @@ cdef expanded _score_block(Scoring* job, const Gram* grams, int n, int size) noe
     cdef count_t rests[MAX_WORDS]
     cdef double rivals[MAX_WORDS]
     cdef const Bucket* bucket
-    cdef uint32_t passing, loses, lost
+    cdef uint32_t passing, loses, lost, fragments, marks
+    cdef bint is_kept
     cdef double score = 0, total = 0
     cdef int64_t slot = 0
     cdef int i, j, lookups = size if size > 2 else 0
+    rests[0] = rests[size - 1] = 0
     for i in range(n):
         for j in range(size):
             words[i][j] = job.text[grams[i].position + job.offsets[j]] & ~TOP_BIT
@@ -190,32 +212,65 @@ cdef expanded _score_block(Scoring* job, const Gram* grams, int n, int size) noe
         for j in range(lookups):
             loses |= <uint32_t>(rivals[j] > score) << j
         lost = loses & passing != 0
-        passing &= ~loses
+        fragments, is_kept = 0, not lost
+        if job.sieve:
+            is_kept = _sift(job, grams[i].count, words[i], rests, size, &fragments)
         for j in range(lookups):
-            job.beaten[j][slots[j] >> 3] |= (passing >> j & 1) << (slots[j] & 7)
+            marks = ((passing & ~loses) >> j & 1) * BEATEN | (fragments >> j & 1) * FRAGMENT
+            job.beaten[j][slots[j] >> 2] |= marks << 2 * (slots[j] & 3)
         if job.contenders:
             job.contenders[job.kept] = Contender(
-                total, <uint32_t>slot, grams[i].position, grams[i].documents, grams[i].spread
+                total, <uint32_t>slot, grams[i].position, grams[i].documents, rests[0],
+                rests[size - 1], grams[i].spread, not lost,
             )
-            job.kept += 1 - lost
+            job.kept += is_kept
+
+
+cdef inline bint _sift(
+    const Scoring* job, double count, const word_t* words, const count_t* rests, int size,
+    uint32_t* fragments,
+) noexcept nogil:
+    """Whether the n-gram has any hope. If so, bit j of `fragments` says that it absorbs the
+    sub-gram without word j."""
+    cdef const Sieve* sieve = job.sieve
+    cdef uint32_t hopeless = 0, absorbed = 0
+    cdef double alone
+    cdef int j
+    for j in range(size):
+        alone = job.word_counts[words[j]]
+        hopeless |= (count * job.counted < sieve.least_attraction * rests[j] * alone) & (
+            count < sieve.telling_share * min(alone, rests[j])
+        )
+        absorbed |= <uint32_t>(
+            (count >= sieve.fragment_share * rests[j])
+            & ((0 < j < size - 1) | (alone <= sieve.edge_word_ratio * count))
+        ) << j
+    fragments[0] = 0 if hopeless else absorbed
+    return not hopeless
 
 
 def survivors(
-    const Contender[::1] contenders, const uint8_t[::1] beaten, const Bucket[::1] buckets
+    const Contender[::1] contenders,
+    const uint8_t[::1] beaten,
+    const Bucket[::1] buckets,
+    bint only_elected,
 ):
-    """The contenders whose slot is not marked in the bitset, with their counts and scores."""
+    """The contenders that no mark removes, with their counts and scores."""
     cdef Py_ssize_t i, kept = 0, n = contenders.shape[0]
+    cdef uint32_t marks, fatal = BEATEN if only_elected else FRAGMENT
     arrays = np.empty(n, CONTENDER), np.empty(n, np.uint32), np.empty(n)
-    cdef Contender[::1] elected = arrays[0]
+    cdef Contender[::1] listed = arrays[0]
     cdef count_t[::1] counts = arrays[1]
     cdef double[::1] scores = arrays[2]
     with nogil:
         for i in range(n):
-            elected[kept] = contenders[i]
-            kept += 1 - (beaten[contenders[i].slot >> 3] >> (contenders[i].slot & 7) & 1)
+            marks = beaten[contenders[i].slot >> 2] >> 2 * (contenders[i].slot & 3)
+            listed[kept] = contenders[i]
+            listed[kept].elected &= not marks & BEATEN
+            kept += not marks & fatal
         for i in range(kept):
-            counts[i] = buckets[elected[i].slot >> 2].counts[elected[i].slot & 3]
-            scores[i] = buckets[elected[i].slot >> 2].scores[elected[i].slot & 3]
+            counts[i] = buckets[listed[i].slot >> 2].counts[listed[i].slot & 3]
+            scores[i] = buckets[listed[i].slot >> 2].scores[listed[i].slot & 3]
     return tuple([array[:kept] for array in arrays])
 
 
@@ -236,6 +291,24 @@ def associate(
     for i in range(counts.shape[0]):
         scores[i] = association(measure, counts[i], size, &words[i, 0], &rests[i, 0], tokens)
     return result
+
+
+def sift(
+    count_t count, const count_t[::1] words, const count_t[::1] rests, double tokens, tuple sieve
+):
+    """For one n-gram, given the counts that `associate` takes: whether it has any hope, and as
+    bits the words without which it absorbs the rest."""
+    cdef Scoring job
+    cdef Sieve limits = Sieve(sieve[0], sieve[1], sieve[2], sieve[3])
+    cdef word_t gram[MAX_WORDS]
+    cdef uint32_t fragments
+    cdef int j, size = <int>words.shape[0]
+    if not 2 <= size <= MAX_WORDS or rests.shape[0] != size:
+        raise ValueError("need two counts for each of 2 to 11 words")
+    for j in range(size):
+        gram[j] = j
+    job.sieve, job.word_counts, job.counted = &limits, &words[0], tokens
+    return _sift(&job, count, gram, &rests[0], size, &fragments), fragments
 
 
 def passes(const uint8_t[::1] flags):

@@ -27,13 +27,16 @@ cdef struct Record:
     uint8_t count
     uint8_t documents
 
-# An n-gram that passes the filter and lost to no sub-gram.
+# An n-gram that may be listed, unless a longer one removes it.
 cdef packed struct Contender:
     double sub_counts
     uint32_t slot
     position_t position
     count_t documents
+    count_t without_first
+    count_t without_last
     uint8_t spread
+    uint8_t elected  # So far: no sub-gram beat it.
 
 
 cdef inline uint32_t region_of(word_t word) noexcept nogil:

@@ -11,7 +11,7 @@ from senta.cli.options import NGRAM_OPTIONS, SEARCH_OPTIONS, VERB_OPTIONS
 from senta.corpus.cells import guarded
 from senta.corpus.destination import check_destination
 from senta.corpus.strings import as_lines
-from senta.errors import ParameterError
+from senta.errors import ParameterError, printable
 from senta.runtime.memory import Store
 from senta.sources.inputs import Source, paths_in
 from senta.writers import output
@@ -28,7 +28,7 @@ def extract(options: Options) -> str:
             raise ParameterError("Give either a source or --demo.")
         from pydoc_data.topics import topics
 
-        options |= {"source": list(topics.values()), "dedupe": True}
+        options |= {"source": list(topics.values())}
     if not options["source"]:
         raise ParameterError("Give a file or folder, - for standard input, or --demo.")
     return _list(senta.extract, options)[1]
@@ -55,19 +55,29 @@ def index(options: Options) -> str:
 
 def explain(options: Options) -> str:
     phrase, limit, source = options.pop("phrase"), options.pop("examples"), _source(options)
+    is_one_word = len(phrase.split()) == 1
+    top = None if is_one_word else 0  # A phrase is explained without a list.
     if path := options.pop("units", None):
         _refuse(options, {"verbs", *SEARCH_OPTIONS}, "does not go with --units, which has its own")
         options.pop("work_dir", None)  # Nothing spills.
         units = senta.load(path, source, **options)
     elif options.pop("verbs", False):
         _refuse(options, NGRAM_OPTIONS, "does not go with --verbs")
-        units = senta.extract_verbs(source, top=0, **options)
+        units = senta.extract_verbs(source, top=top, **options)
     else:
         _refuse(options, VERB_OPTIONS, "needs --verbs")
-        units = senta.extract(source, top=0, **options)
-    print(units.explain(phrase), *units.examples(phrase, limit), sep="\n")
+        units = senta.extract(source, top=top, **options)
+    examples = units.examples(phrase, limit)
+    print(_units_with(phrase, units) if is_one_word else units.explain(phrase), *examples, sep="\n")
     method = units.settings["method"]
     return f"explained by the method {method}; {units.tokens:,} tokens, min_count {units.min_count}"
+
+
+def _units_with(word: str, units: senta.Units) -> str:
+    holding = units.containing(word)
+    if not holding:
+        return f"No listed unit holds '{printable(word)}'."
+    return f"{holding[:_TERMINAL_ROWS].table()}\n{len(holding):,} units hold '{printable(word)}'."
 
 
 def annotate(options: Options) -> str:

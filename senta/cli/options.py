@@ -8,8 +8,8 @@ import senta
 Parser = argparse.ArgumentParser
 # The options of `explain` that belong to one kind of list, and all that a saved list has settled.
 NGRAM_OPTIONS = {"window", "max_gap", "measure", "stopwords"}
-VERB_OPTIONS = {"distances", "partners", "lexicon", "profile"}
-SEARCH_OPTIONS = {"method", "min_count", "max_size", *NGRAM_OPTIONS, *VERB_OPTIONS}
+VERB_OPTIONS = {"distances", "partners", "profile"}
+SEARCH_OPTIONS = {"method", "min_count", "max_size", "lexicon", *NGRAM_OPTIONS, *VERB_OPTIONS}
 
 
 def parser() -> Parser:
@@ -22,7 +22,7 @@ def parser() -> Parser:
             name, help=purpose, description=purpose, argument_default=argparse.SUPPRESS
         )
 
-    extract = command("extract", "list contiguous and gapped multiword units (SENTA)")
+    extract = command("extract", "list contiguous and gapped multiword units")
     _source(extract, "*")
     extract.add_argument(
         "--demo", action="store_true", help="use the English of Python's own help topics"
@@ -43,9 +43,11 @@ def parser() -> Parser:
     _reading(index)
     _machine(index, spills=False)
 
-    explain = command("explain", "say why a phrase was elected or not, and show examples")
+    explain = command("explain", "say why a phrase is listed or not, and show examples")
     _source(explain)
-    explain.add_argument("phrase", help="one _ for each skipped token, as in 'as _ as'")
+    explain.add_argument(
+        "phrase", help="one _ for each skipped token, as in 'as _ as'; or one word"
+    )
     explain.add_argument("--verbs", action="store_true", help="it is a verb expression")
     explain.add_argument("--units", metavar="FILE.units", help="take the settings from this list")
     explain.add_argument("--examples", type=int, default=5, metavar="N", help="default 5")
@@ -94,16 +96,19 @@ def _verbs(command: Parser) -> None:
     option = command.add_argument_group("verb expressions").add_argument
     option("--distances", type=numbers, metavar="N,N", help="for senva; default 0,1,2,3")
     option("--partners", metavar="TAGS", help="UPOS tags that may join a verb, as in ADV,ADP,PART")
-    option(
-        "--lexicon", action="append", type=Path, metavar="FILE",
-        help="your dictionary, or a review's export: marks rows and refits the ranking; repeatable",
-    )  # fmt: skip
     option("--profile", metavar="FILE.toml", help="your changes to the language profile")
 
 
 def _search(command: Parser) -> None:
     option = command.add_argument_group("search").add_argument
-    option("--method", help="senta; for verbs clause (default), or senva as in the papers")
+    option(
+        "--method",
+        help="context (default), senta as in the papers, or all; for verbs clause (default) or senva",
+    )
+    option(
+        "--lexicon", action="append", type=Path, metavar="FILE",
+        help="your dictionary, or a review's export: marks rows and refits the ranking; repeatable",
+    )  # fmt: skip
     option("--min-count", type=int, metavar="N", help="default: 2, rising with the corpus's size")
     option("--max-size", type=int, metavar="N", help="most words in a unit; default 6, verbs 3")
 

@@ -166,17 +166,24 @@ class Corpus:
         return np.insert(self.sentence_starts, before, self.sentence_starts[before])
 
     def deduplicated(self) -> "Corpus":
+        return replace(self.without(self.repeats), settings=replace(self.settings, dedupe=True))
+
+    def without(self, sentences: Mask) -> "Corpus":
         lengths = np.diff(self.sentence_starts)
-        kept_before = np.concatenate([[0], np.cumsum(lengths * ~self.repeats)]).astype(np.uint32)
-        documents = kept_before[np.searchsorted(self.sentence_starts, self.document_starts)]
-        return replace(
+        kept_before = np.concatenate([[0], np.cumsum(lengths * ~sentences)]).astype(np.uint32)
+        rest = replace(
             self,
-            tokens=self.tokens[np.repeat(~self.repeats, lengths)],
-            sentence_starts=kept_before[np.concatenate([~self.repeats, [True]])],
-            document_starts=documents,
-            settings=replace(self.settings, dedupe=True),
+            tokens=self.tokens[np.repeat(~sentences, lengths)],
+            sentence_starts=kept_before[np.concatenate([~sentences, [True]])],
+            document_starts=kept_before[
+                np.searchsorted(self.sentence_starts, self.document_starts)
+            ],
             blank_lines=None,
         ).without_empty_documents()
+        # What depends on the types alone need not be worked out again.
+        shared = {"forms", "words", "is_member", "is_word"} & vars(self).keys()
+        vars(rest).update({name: vars(self)[name] for name in shared})
+        return rest
 
     def without_empty_documents(self) -> "Corpus":
         kept = np.diff(self.document_starts) > 0

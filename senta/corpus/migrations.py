@@ -25,6 +25,7 @@ def _units_to_2(header: Header, arrays: Arrays) -> None:
     search.setdefault("method", "senta")
     if search["method"] != "senta":
         search["profile"] = {"clitics": [], "fixed_clitic_forms": []} | search["profile"]
+    arrays["texts"] = np.zeros(0, np.uint8)
     for name in ("known", "rejected"):
         arrays.setdefault(name, np.zeros(len(arrays["shape"]), bool))
 

@@ -87,6 +87,9 @@ class Lines:
         return self.data.decode().split("\n")[:-1]
 
 
+NO_LINES = Lines(b"")
+
+
 @dataclass(frozen=True, eq=False)
 class Attribute:
     """One attribute of the corpus's types: its distinct values, and each type's value."""

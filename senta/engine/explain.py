@@ -1,22 +1,23 @@
 """Why one n-gram was elected or not, worked out from the text alone."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
 from senta._core.arrays import Floats, Ids, Integers
 from senta._core.count import positions_of
-from senta._core.elect import associate, passes
+from senta._core.elect import associate, passes, sift
 from senta._core.layout import MAX_OFFSET, MEASURES
 from senta._core.probe import matching, tally_around
 from senta.corpus.strings import Lines
-from senta.engine.shapes import Rules, fits
+from senta.engine.shapes import Rules, Sieve, fits
 from senta.engine.text import Text
 from senta.errors import printable
 
 RankedWords = tuple[tuple[int, int], ...]  # (offset, rank) by rising offset, from any origin.
+_VERDICTS = {"elected": "Elected", "listed": "Listed", "beaten": "Not elected"}
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Explanation:
     count: int
     ne: float
     me: float
-    reason: str  # elected, too rare, filtered, outside the window, too long or beaten
+    reason: str  # docs/reference.md lists them.
     detail: str
     rival: str | None = None  # What beat it, and with what value of the measure.
     rival_score: float | None = None
@@ -36,9 +37,13 @@ class Explanation:
     def elected(self) -> bool:
         return self.reason == "elected"
 
+    @property
+    def listed(self) -> bool:
+        return self.reason in ("elected", "listed")
+
     def __str__(self) -> str:
         figures = f"{self.phrase}: count {self.count:,}, NE {self.ne:.4g}, ME {self.me:.4g}"
-        verdict = f"{'Elected' if self.elected else 'Not elected'}: {self.detail}"
+        verdict = f"{_VERDICTS.get(self.reason, 'Not listed')}: {self.detail}"
         return "\n".join(map(printable, [figures, *verdict.split("\n")]))
 
 
@@ -66,7 +71,7 @@ class Explainer:
         if not all(rank for _, rank in gram) or not (count := self._count(gram)):
             return absent(phrase, "these word forms never stand in this order and at these gaps")
         ne = count * len(gram) / sum(map(self._count, _subgrams(gram)))
-        figures = phrase, count, ne, self._score(gram, "me") / len(self._text)
+        figures = phrase, count, ne, self._score(gram, "me") / self._text.tokens
         if count < rules.min_count:
             return Explanation(*figures, *too_rare(rules.min_count))
         if not self._fits(gram, rules):
@@ -77,8 +82,40 @@ class Explainer:
         if not self._passes(gram):
             why = "filtered; it begins or ends with a stop word, or lacks a verb."
             return Explanation(*figures, "filtered", why)
+        fate = self._election(gram, rules, figures)
+        return self._sifting(gram, rules, rules.sieve, fate) if rules.sieve else fate
+
+    def _sifting(
+        self, gram: RankedWords, rules: Rules, sieve: Sieve, fate: Explanation
+    ) -> Explanation:
+        if not self._sift(gram, sieve)[0]:
+            why = "hopeless; one of its words meets the rest too seldom, against chance."
+            return replace(fate, reason="hopeless", detail=why)
+        origin, positions = self._occurrences(gram)
+        around = tally_around(self._text.ranks, positions, len(self._text.counts))[:, 1:]
+        enough = max(sieve.fragment_share * fate.count, rules.min_count)
+        for k, rank in np.argwhere(around >= enough).tolist():
+            added = k - MAX_OFFSET + origin, rank + 1
+            longer = tuple(sorted({*gram, added}))
+            is_candidate = longer != gram and self._fits(longer, rules) and self._passes(longer)
+            if is_candidate and self._sift(longer, sieve)[1] >> longer.index(added) & 1:
+                uses, rival = self._count(longer), self.spell(longer)
+                why = f"a fragment of '{rival}', which has {uses:,} of its {fate.count:,} uses."
+                share = uses / fate.count
+                return replace(fate, reason="fragment", detail=why, rival=rival, rival_score=share)
+        return fate if fate.elected else replace(fate, reason="listed")
+
+    def _sift(self, gram: RankedWords, sieve: Sieve) -> tuple[bool, int]:
+        alone = self._text.counts[[rank for _, rank in gram]]
+        rests = np.array([*map(self._count, _subgrams(gram))], np.uint32)
+        limits = sieve.of_shape(_shape(gram))
+        return sift(self._count(gram), alone, rests, len(self._text), limits)
+
+    def _election(
+        self, gram: RankedWords, rules: Rules, figures: tuple[str, int, float, float]
+    ) -> Explanation:
         own, name = self._score(gram, rules.measure), rules.measure.upper()
-        scale = len(self._text) if rules.measure == "me" else 1
+        scale = self._text.tokens if rules.measure == "me" else 1
         subs = [sub for sub in _subgrams(gram) if len(sub) > 1 and self._passes(sub)]
         rivals = [(s, sub) for sub in subs if (s := self._score(sub, rules.measure)) > own]
         rivals += [(s, longer) for s, longer in self._best_extensions(gram, rules) if s >= own]
@@ -123,14 +160,14 @@ class Explainer:
     def _scores(self, measure: str, counts: Integers, ranks: Integers, rests: Integers) -> Floats:
         alone = self._text.counts[ranks]
         counts, alone, rests = (np.ascontiguousarray(a, np.uint32) for a in (counts, alone, rests))
-        return associate(MEASURES.index(measure), counts, alone, rests, len(self._text))
+        return associate(MEASURES.index(measure), counts, alone, rests, self._text.tokens)
 
     def _passes(self, gram: RankedWords) -> bool:
         return passes(self._text.flags[[rank for _, rank in gram]])
 
     @staticmethod
     def _fits(gram: RankedWords, rules: Rules) -> bool:
-        return fits(sum(1 << (k - gram[0][0]) for k, _ in gram), rules.window, rules.max_gap)
+        return fits(_shape(gram), rules.window, rules.max_gap)
 
     def _count(self, gram: RankedWords) -> int:
         if len(gram) == 1:
@@ -148,6 +185,10 @@ class Explainer:
         offsets, ranks = np.array(gram).T
         offsets, ranks = (offsets - origin).astype(np.intc), ranks.astype(np.uint32)
         return origin, matching(self._text.ranks, self._positions(rarest), ranks, offsets)
+
+
+def _shape(gram: RankedWords) -> int:
+    return sum(1 << (k - gram[0][0]) for k, _ in gram)
 
 
 def _subgrams(gram: RankedWords) -> list[RankedWords]:

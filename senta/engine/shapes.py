@@ -6,6 +6,7 @@ A shape is an integer whose bit k says that a member stands at offset k.
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -72,6 +73,28 @@ def plan(window: int, max_gap: int | None, max_size: int) -> Plan:
     return Plan(candidates, scored, levels, *np.array([steps, numbers], dtype=np.uint16))
 
 
+class Sieve(NamedTuple):
+    """Which frequent n-grams are kept, if not just the elected. The defaults keep them all.
+
+    An n-gram is hopeless if some word meets the rest less than `least_attraction` times as often as
+    chance would have it, in less than `telling_share` of the uses of the rarer of the two.
+
+    One that is not hopeless absorbs a sub-gram when it has `fragment_share` of its uses, unless it
+    adds at an end a word with over `edge_word_ratio` times its own uses, like an article.
+    """
+
+    least_attraction: float = 0
+    telling_share: float = 0
+    fragment_share: float = 2
+    edge_word_ratio: float = 0
+    gap_factor: float = 1  # With k tokens skipped, `least_attraction` is gap_factor ** k² as high.
+
+    def of_shape(self, shape: int) -> tuple[float, float, float, float]:
+        skipped = shape.bit_length() - shape.bit_count()
+        least = self.least_attraction * float(self.gap_factor) ** (skipped**2)
+        return least, self.telling_share, self.fragment_share, self.edge_word_ratio
+
+
 @dataclass(frozen=True)
 class Rules:
     """SENTA's parameters."""
@@ -81,6 +104,8 @@ class Rules:
     max_size: int
     min_count: int
     measure: str = "me"
+    sieve: Sieve | None = None  # None keeps the elected.
+    further: tuple[Column, ...] = ()  # Fields of a Contender (grams.pxd) that the rows get too.
 
     @property
     def plan(self) -> Plan:
@@ -93,4 +118,4 @@ class Rules:
 
     @cached_property
     def dtype(self) -> np.dtype[np.void]:
-        return row_dtype(self.columns, self.max_size)
+        return row_dtype((*self.columns, *self.further), self.max_size)

@@ -16,7 +16,9 @@ from senta._core.table import empty_tables
 from senta.engine.shapes import Rules
 from senta.engine.text import Text
 from senta.runtime.memory import Spilled, Store, Stored, mapped
+from senta.table import Column
 
+SUB_COUNTS = Column("without_first", "u4"), Column("without_last", "u4"), Column("spread", "u1")
 _USUAL_DEPTH = 3  # Of the counting stack. Natural text needs less, since its groups shrink fast.
 _SMALL_SHARE = 1 / 16  # Of the room: a reservation this small seldom keeps other tasks waiting.
 
@@ -59,7 +61,7 @@ class StoredTable(NamedTuple):
 
 Counted = list[list[Grams]]  # By batch.
 Tables = dict[int, StoredTable]  # By shape.
-Beaten = dict[int, Flags]  # By shape: a bit for each slot whose n-gram a longer one eliminated.
+Beaten = dict[int, Flags]  # By shape: for each slot, what longer n-grams did to its own.
 Scored = tuple[Tables, Beaten]  # A batch's own tables, and its marks on the level below.
 
 
@@ -128,12 +130,13 @@ def _score_shape(
     opened = {sub: (mapped(t.buckets), t.regions, t.seed) for sub, t in subs.items()}
     beaten |= {sub: _no_bits(subs[sub]) for sub in subs if sub not in beaten}
     rivals = [opened[sub] for sub in plan.rivals(shape)]
+    sieve = job.rules.sieve.of_shape(shape) if job.rules.sieve else None
     marks = [beaten[sub] for sub in plan.rivals(shape)]
     # The longest n-grams only eliminate others. The rest take tables until one has no collision.
     for table in [None] if shape.bit_count() > job.rules.max_size else empty_tables(grams):
         contenders = elect.score_grams(
             text.ranks, grams, shape, table, rivals, marks, text.counts, text.flags,
-            MEASURES.index(job.rules.measure), len(text), shape in plan.candidates,
+            MEASURES.index(job.rules.measure), text.tokens, shape in plan.candidates, sieve,
         )  # fmt: skip
         if table and contenders is not None:
             buckets, regions, seed = table
@@ -142,7 +145,7 @@ def _score_shape(
 
 
 def report(job: Job, scored: Scored, above: list[Beaten], store: Store) -> list[Stored]:
-    """The contenders that no longer n-gram eliminated, as rows."""
+    """The contenders that no longer n-gram removed, as rows."""
     rows = []
     for shape, table in scored[0].items():
         if len(table.contenders):
@@ -150,23 +153,26 @@ def report(job: Job, scored: Scored, above: list[Beaten], store: Store) -> list[
             with store.reserve(scratch, "Listing the units"):
                 marks = (beaten[shape] for beaten in above if shape in beaten)
                 bits = reduce(np.bitwise_or, marks, _no_bits(table))
-                elected = elect.survivors(table.contenders[:], bits, mapped(table.buckets))
-                rows.append(store.keep(_describe(job, shape, *elected)))
+                buckets, only_elected = mapped(table.buckets), job.rules.sieve is None
+                listed = elect.survivors(table.contenders[:], bits, buckets, only_elected)
+                rows.append(store.keep(_describe(job, shape, *listed)))
     return rows
 
 
 def _no_bits(table: StoredTable) -> Flags:
-    return np.zeros(len(table.buckets) // 2 + 1, np.uint8)
+    return np.zeros(len(table.buckets), np.uint8)
 
 
-def _describe(job: Job, shape: int, elected: Records, counts: Ids, values: Floats) -> Records:
+def _describe(job: Job, shape: int, listed: Records, counts: Ids, values: Floats) -> Records:
     text, size, measure = job.text, shape.bit_count(), job.rules.measure
-    ranks = elect.read_words(text.ranks, elected["position"], shape)
-    rows, f = zero_pages(len(elected), job.rules.dtype), counts.astype(np.float64)
+    ranks = elect.read_words(text.ranks, listed["position"], shape)
+    rows, f = zero_pages(len(listed), job.rules.dtype), counts.astype(np.float64)
     rows["words"][:, :size], rows["shape"] = text.words[ranks], shape
-    rows["count"], rows["documents"], rows[measure] = counts, elected["documents"], values
-    rows["ne"] = f * size / elected["sub_counts"]
-    rows["me"] = f * f * size / elected["sub_counts"] / len(text)
+    rows["count"], rows["documents"], rows[measure] = counts, listed["documents"], values
+    rows["ne"] = f * size / listed["sub_counts"]
+    rows["me"] = f * f * size / listed["sub_counts"] / text.tokens
+    for column in job.rules.further:
+        rows[column.name] = listed[column.name]
     if job.scorer:
-        rows["score"] = job.scorer.score(shape, ranks, f / len(text), elected["spread"])
+        rows["score"] = job.scorer.score(shape, ranks, f / text.tokens, listed["spread"])
     return rows

@@ -47,6 +47,7 @@ class Text:
     flags: Flags
     document_starts: Ids
     pages: Ids
+    tokens: int  # N. It counts the passages too that were left out of this text as copies.
 
     def __len__(self) -> int:
         return len(self.ranks) - MAX_OFFSET
@@ -69,6 +70,7 @@ class Text:
             np.insert(alphabet.flags[frequent], 0, 0).astype(np.uint8),
             corpus.document_starts,
             page_documents(corpus.document_starts),
+            len(corpus),
         )
 
 

@@ -1,19 +1,23 @@
 """Questions about one phrase, answered from the corpus that the units came from."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
+from senta._core.arrays import Ids, Mask, Records
 from senta._core.layout import MATCH, MAX_OFFSET
+from senta.corpus.corpus import Corpus
 from senta.engine.explain import Explanation, absent
 from senta.engine.text import sentence_stretches
 from senta.errors import ParameterError
 from senta.matching.examples import Example, clearest, spelt_out
-from senta.methods.base import Members, Patterns, Search, spelt
+from senta.matching.gaps import fillings
+from senta.methods.base import Finder, Members, Patterns, Search, members_of, spelt
 from senta.runtime.resources import Resources
 from senta.runtime.runners import run_lazily
-from senta.sources.lists import words_of
 
 Phrase = str | Sequence[str]
 _TOKENS_AT_A_TIME = 1 << 22
@@ -29,23 +33,56 @@ def explain(search: Search, phrase: Phrase, resources: Resources) -> Explanation
 
 
 def examples(search: Search, phrase: Phrase, limit: int, resources: Resources) -> list[Example]:
-    members = _members(search, phrase)
+    members = _members(search, phrase, fewest=1)
     if max(members) > MAX_OFFSET or _missing_word(search, members):
         return []
-    return examples_of(search, search.pattern_of(members), 1, limit, resources)[0]
+    if len(members) > 1:
+        return examples_of(search, search.pattern_of(members), 1, limit, resources)[0]
+    is_use = search.types_of(search.word_ids(members.values())[0])
+    return _clearest_of(search.corpus, partial(_uses, search.corpus, is_use), 1, limit, resources)[
+        0
+    ]
 
 
 def examples_of(
     search: Search, patterns: Patterns, units: int, limit: int, resources: Resources
 ) -> list[list[Example]]:
-    """Stretch by stretch, so that only the best of a frequent unit's matches are held."""
-    corpus, threads, best = search.corpus, resources.threads, np.empty(0, MATCH)
     find = search.finder(patterns, True, resources)
-    parts = max(threads.workers, len(corpus) // _TOKENS_AT_A_TIME)
-    stretches = sentence_stretches(corpus.sentence_starts, parts)
-    for matches in run_lazily(threads, find, stretches):
+    return _clearest_of(search.corpus, find, units, limit, resources)
+
+
+def fillers(search: Search, phrase: Phrase, resources: Resources) -> Counter[str]:
+    members, counts = _members(search, phrase), Counter[str]()
+    if max(members) <= MAX_OFFSET and not _missing_word(search, members):
+        if (corpus := search.counted(resources)) is not search.corpus:
+            search = search.method.on(corpus)
+        find = search.finder(search.pattern_of(members), True, resources)
+        for matches in _matches(corpus, find, resources):
+            counts += fillings(corpus, matches)
+    return Counter(dict(sorted(counts.items(), key=lambda filler: (-filler[1], filler[0]))))
+
+
+def _clearest_of(
+    corpus: Corpus, find: Finder, units: int, limit: int, resources: Resources
+) -> list[list[Example]]:
+    best = np.empty(0, MATCH)
+    for matches in _matches(corpus, find, resources):
         best = clearest(corpus, np.concatenate([best, matches]), limit)
     return spelt_out(corpus, best, units)
+
+
+def _matches(corpus: Corpus, find: Finder, resources: Resources) -> Iterator[Records]:
+    """Stretch by stretch, so that a frequent unit's matches are never all held."""
+    parts = max(resources.threads.workers, len(corpus) // _TOKENS_AT_A_TIME)
+    return run_lazily(resources.threads, find, sentence_stretches(corpus.sentence_starts, parts))
+
+
+def _uses(corpus: Corpus, is_use: Mask, starts: Ids) -> Records:
+    """Of one word, as matches."""
+    positions = np.flatnonzero(is_use[corpus.tokens[starts[0] : starts[-1]]]) + starts[0]
+    matches = np.zeros(len(positions), MATCH)
+    matches["start"], matches["members"] = positions, 1
+    return matches
 
 
 def _missing_word(search: Search, members: Members) -> str | None:
@@ -53,28 +90,19 @@ def _missing_word(search: Search, members: Members) -> str | None:
     return next((w for w, id in zip(words, search.word_ids(words), strict=True) if id < 0), None)
 
 
-def _members(search: Search, phrase: Phrase) -> Members:
-    """Punctuation in a phrase is a gap, as it is in the corpus."""
-    reading = search.corpus.settings
+def _members(search: Search, phrase: Phrase, fewest: int = 2) -> Members:
     if isinstance(phrase, str):
-        tokens = [token for run in words_of(phrase, reading) for token in _tokens(search, run)]
+        tokens = search.tokens(phrase)
     else:
-        tokens = [reading.normalise(str(token)) for token in phrase]
+        tokens = [search.corpus.settings.normalise(str(token)) for token in phrase]
     if any(map(_PATTERN_SIGN.fullmatch, tokens)) or "_" in tokens[:1] + tokens[-1:]:
         raise ParameterError(
             "phrase must be words, with one _ for each token skipped between them. There are no "
             f"wildcards, and no gaps at the ends: {phrase!r}"
         )
-    words = {k: token for k, token in enumerate(tokens) if any(map(str.isalnum, token))}
-    if not 2 <= len(words) <= MAX_OFFSET + 1:
-        raise ParameterError(f"phrase must have 2 to {MAX_OFFSET + 1} words, not {phrase!r}")
-    return {k - min(words): word for k, word in words.items()}
-
-
-def _tokens(search: Search, run: str) -> list[str]:
-    """What the corpus does not have as one word, like `yes,`, is split as raw text is."""
-    if run.isalnum() or not run.strip("_") or search.word_ids([run])[0] >= 0:
-        return [run]
-    from senta.sources.tokeniser import tokens_of
-
-    return tokens_of(run, search.corpus.settings)
+    if not fewest <= len(members := members_of(tokens)) <= MAX_OFFSET + 1:
+        raise ParameterError(
+            f"phrase must have {fewest} to {MAX_OFFSET + 1} words, not {phrase!r}. For the units "
+            "that hold one word, call containing."
+        )
+    return members

@@ -2,9 +2,10 @@
 
 from senta.methods.base import Method
 from senta.methods.clause import Clause
-from senta.methods.ngrams import Senta
+from senta.methods.context import Context
+from senta.methods.ngrams import Every, Senta
 from senta.methods.senva import Senva
 
-NGRAM_METHODS = {method.name: method for method in (Senta,)}
+NGRAM_METHODS = {method.name: method for method in (Context, Senta, Every)}
 VERB_METHODS = {method.name: method for method in (Clause, Senva)}
 METHODS: dict[str, type[Method]] = {**NGRAM_METHODS, **VERB_METHODS}

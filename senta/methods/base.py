@@ -7,21 +7,23 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from senta._core.arrays import Ids, Records
+from senta._core.arrays import Ids, Mask, Records
 from senta._core.match import Matcher
 from senta._core.vocabulary import Vocabulary
 from senta.corpus.corpus import Corpus
 from senta.corpus.migrations import Header
-from senta.corpus.strings import Lines
+from senta.corpus.strings import NO_LINES, Lines
 from senta.engine.explain import Explanation
 from senta.errors import ParameterError
 from senta.ranking.lexicon import Lexicon, Matchable
 from senta.ranking.rank import Candidates
 from senta.runtime.resources import Resources
+from senta.sources.lists import words_of
 from senta.table import Column, UnitTable, row_dtype
 
 Members = dict[int, str]  # A phrase's words, by their offsets from 0.
 Finder = Callable[[Ids], Records]  # From consecutive sentence starts to their MATCH records.
+_REPEATS_WORTH_A_REMARK = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +74,10 @@ class Method(ABC):
         """The word under which each row is filed, if the method has such."""
         return None
 
-    def table(self, rows: Records, words: Lines, lexicon: Lexicon | None) -> UnitTable:
-        return UnitTable(rows, words, self.columns(lexicon), self.has_offsets)
+    def table(
+        self, rows: Records, words: Lines, lexicon: Lexicon | None, texts: Lines = NO_LINES
+    ) -> UnitTable:
+        return UnitTable(rows, words, self.columns(lexicon), self.has_offsets, texts)
 
     @property
     def notes(self) -> list[str]:
@@ -88,10 +92,16 @@ class Method(ABC):
 class Search(Matchable):
     """A method at work on one corpus. It keeps what one call prepared for the next."""
 
+    method: Method
     corpus: Corpus
 
+    def counted(self, resources: Resources) -> Corpus:
+        """The part of the corpus that is evidence."""
+        return self.corpus
+
     @abstractmethod
-    def find(self, resources: Resources) -> Candidates: ...
+    def find(self, resources: Resources, for_refit: bool) -> Candidates:
+        """`for_refit`: a lexicon will want the features."""
 
     @abstractmethod
     def finder(self, patterns: Patterns, overlap: bool, resources: Resources) -> Finder:
@@ -108,11 +118,35 @@ class Search(Matchable):
     @property
     def remarks(self) -> list[str]:
         """For the summary."""
-        return []
+        if (share := self.corpus.repeated_share) < _REPEATS_WORTH_A_REMARK:
+            return []
+        return [f"{share:.0%} of the text is repeated sentences, see --dedupe"]
+
+    @abstractmethod
+    def types_of(self, word: int) -> Mask:
+        """Whether each type is a use of the word."""
+
+    def tokens(self, phrase: str) -> list[str]:
+        """What the corpus does not have as one word, like `yes,`, is split as raw text is."""
+        tokens, reading = [], self.corpus.settings
+        for run in words_of(phrase, reading):
+            if run.isalnum() or not run.strip("_") or self.word_ids([run])[0] >= 0:
+                tokens.append(run)
+            else:
+                from senta.sources.tokeniser import tokens_of  # Loads ICU.
+
+                tokens += tokens_of(run, reading)
+        return tokens
 
     def unused(self, entries: Sequence[str], resources: Resources) -> list[str]:
         raise ParameterError("Only a list of verb expressions can name its unused entries.")
 
 
+def members_of(tokens: list[str]) -> Members:
+    """Punctuation in a phrase is a gap, as it is in the corpus."""
+    words = {k: token for k, token in enumerate(tokens) if any(map(str.isalnum, token))}
+    return {k - min(words): word for k, word in words.items()}
+
+
 def spelt(members: Members) -> str:
-    return " ".join(members.get(offset, "_") for offset in range(max(members) + 1))
+    return " ".join(members.get(offset, "_") for offset in range(max(members, default=-1) + 1))

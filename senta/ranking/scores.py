@@ -1,10 +1,11 @@
-"""The scores of verb expressions. formula.py has that of n-grams."""
+"""Scores from features, and from log odds. formula.py and perceptron.py score n-grams."""
 
 import numpy as np
 
 from senta._core.arrays import Floats, Records
 
 Features = dict[str, Floats]
+LIKELY_LOG_ODDS = 0.0
 _STRENGTH_POWER = 0.03  # So small that it orders only rows that are all but certain.
 
 
@@ -14,10 +15,14 @@ def log_odds(features: Features, weights: dict[str, float]) -> Floats:
     return sum(terms, np.zeros_like(features["bias"]))
 
 
+def probability(rows: Records) -> Floats:
+    """From log odds."""
+    return np.exp(-np.logaddexp(0, -rows["score"]))
+
+
 def strongest_first(rows: Records) -> Floats:
     """The score that users see, from log odds."""
-    probability = np.exp(-np.logaddexp(0, -rows["score"]))
-    scores: Floats = probability * (rows["count"] * rows["ne"]) ** _STRENGTH_POWER
+    scores: Floats = probability(rows) * (rows["count"] * rows["ne"]) ** _STRENGTH_POWER
     return scores
 
 

@@ -40,51 +40,60 @@ _SPLIT_RISKS = [re.compile(mark + rb" *[=+\-@]") for mark in (b",", b";")]  # Qu
 
 
 def columns(table: UnitTable) -> dict[str, Values]:
-    """Phrases as a list, sets as text, and the rest as arrays."""
-    values: dict[str, Values] = {"phrase": table.phrases().tolist()}
+    """Text and sets as lists of strings, and the rest as arrays."""
+    phrases = table.phrases()
+    values: dict[str, Values] = {"phrase": phrases.tolist()}
     for column in table.columns:
         cells = table.rows[column.name]
-        values[column.name] = _bits_as_text(cells).tolist() if column.is_set else cells.copy()
+        if column.is_text:
+            values[column.name] = table.text(column, phrases).tolist()
+        else:
+            values[column.name] = _bits_as_text(cells).tolist() if column.is_set else cells.copy()
     return values
 
 
 def write_tsv(table: UnitTable, file: IO[bytes], resources: Resources) -> None:
-    def lines(part: UnitTable) -> bytes:
-        phrases = guarded(part.phrases().data)
-        if b'"' in phrases or any(risk.search(phrases) for risk in _SPLIT_RISKS):
-            phrases = _NEEDS_QUOTES.sub(lambda row: b'"%b"' % row[0].replace(b'"', b'""'), phrases)
-        joints = [b"", *[b"\t"] * len(table.names), b"\n"]
-        return interleave([phrases, *_cells(part)], joints)
-
+    joints = [b"", *[b"\t"] * len(table.names), b"\n"]
     file.write("\t".join(["phrase", *table.names]).encode() + b"\n")
-    _write_rows(table, file, lines, resources)
+    _write_rows(table, file, lambda part: interleave(_cells(part, _for_tsv), joints), resources)
 
 
 def write_csv(table: UnitTable, file: IO[bytes], resources: Resources) -> None:
     """With the byte order mark by which Excel knows UTF-8."""
-
-    def lines(part: UnitTable) -> bytes:
-        phrases = guarded(part.phrases().data).replace(b'"', b'""')
-        joints = [b'"', b'",', *[b","] * (len(table.names) - 1), b"\r\n"]
-        return interleave([phrases, *_cells(part)], joints)
-
+    joints = [b"", *[b","] * len(table.names), b"\r\n"]
     file.write(codecs.BOM_UTF8 + ",".join(["phrase", *table.names]).encode() + b"\r\n")
-    _write_rows(table, file, lines, resources)
+    _write_rows(table, file, lambda part: interleave(_cells(part, _for_csv), joints), resources)
 
 
 def write_jsonl(table: UnitTable, file: IO[bytes], resources: Resources) -> None:
     escaped = json_escaped(table.words)
     set_names = ["offsets"] if table.has_offsets else []
     keys = [b',"%b":' % name.encode() for name in set_names + table.names]
-    joints = [b'{"phrase":"', b'","words":["', b'"]' + keys[0], *keys[1:], b"}\n"]
+    joints = [b'{"phrase":', b',"words":["', b'"]' + keys[0], *keys[1:], b"}\n"]
 
     def lines(part: UnitTable) -> bytes:
-        texts = [part.phrases(escaped).data, part.phrases(escaped, b'","', b"").data]
+        phrases, *others = _cells(part, _for_json, sets_as_json=True)
+        texts = [phrases, part.phrases(escaped, b'","', b"").data]
         if table.has_offsets:
             texts.append(_bits_as_text(part.rows["shape"], as_json=True).data)
-        return interleave([*texts, *_cells(part, as_json=True)], joints)
+        return interleave([*texts, *others], joints)
 
     _write_rows(table, file, lines, resources)
+
+
+def _for_tsv(cells: Lines) -> bytes:
+    text = guarded(cells.data)
+    if b'"' in text or any(risk.search(text) for risk in _SPLIT_RISKS):
+        return _NEEDS_QUOTES.sub(lambda row: b'"%b"' % row[0].replace(b'"', b'""'), text)
+    return text
+
+
+def _for_csv(cells: Lines) -> bytes:
+    return interleave([guarded(cells.data).replace(b'"', b'""')], [b'"', b'"\n'])
+
+
+def _for_json(cells: Lines) -> bytes:
+    return interleave([json_escaped(cells).data], [b'"', b'"\n'])
 
 
 def write_xlsx(table: UnitTable, file: IO[bytes], resources: Resources) -> None:
@@ -151,6 +160,8 @@ def as_html(table: UnitTable, caption: str) -> str:
 def json_escaped(lines: Lines) -> Lines:
     """Each line as the inside of a JSON string."""
     data = lines.data.replace(b"\\", b"\\\\").replace(b'"', b'\\"')
+    if np.count_nonzero(np.frombuffer(data, np.uint8) < ord(" ")) == len(lines):
+        return Lines(data)  # Only the line feeds, which is ten times as quick to learn.
     return Lines(re.sub(rb"[\x00-\t\v-\x1f]", lambda sign: b"\\u%04x" % sign[0][0], data))
 
 
@@ -161,10 +172,20 @@ def _short_columns(table: UnitTable) -> list[list[str]]:
     ]
 
 
-def _cells(table: UnitTable, as_json: bool = False) -> Iterator[bytes]:
+def _cells(
+    table: UnitTable, quote: Callable[[Lines], bytes], sets_as_json: bool = False
+) -> list[bytes]:
+    """Each column as lines, the phrases first."""
+    phrases = table.phrases()
+    cells = [quote(phrases)]
     for column in table.columns:
-        cells = table.rows[column.name]
-        yield _bits_as_text(cells, as_json).data if column.is_set else as_numbers(cells)
+        if column.is_text:
+            cells.append(quote(table.text(column, phrases)))
+        elif column.is_set:
+            cells.append(_bits_as_text(table.rows[column.name], sets_as_json).data)
+        else:
+            cells.append(as_numbers(table.rows[column.name]))
+    return cells
 
 
 def _bits_as_text(bits: Integers, as_json: bool = False) -> Lines:

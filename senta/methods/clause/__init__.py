@@ -42,7 +42,7 @@ class ClauseSearch(VerbSearch):
     def matching_roles(self, overlap: bool) -> Records:
         return self.grammar.roles(self.grammar.form * self.may_be_partner())
 
-    def find(self, resources: Resources) -> Candidates:
+    def find(self, resources: Resources, for_refit: bool) -> Candidates:
         method, text = self.method, self._text(resources)
         counts = resilient(lambda: counting.count(text, method, resources))
         most = len(counts.pairs["count"]) + len(counts.triples["count"])

@@ -1,13 +1,13 @@
 """SENTA: the contiguous and gapped n-grams whose association is a local maximum."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import ClassVar, Self
 
 import numpy as np
 
-from senta._core.arrays import Ids, Indices, Records, Shapes
+from senta._core.arrays import Ids, Indices, Mask, Records, Shapes
 from senta._core.layout import MAX_OFFSET, MEASURES
 from senta._core.match import Matcher
 from senta._core.text import encode
@@ -17,15 +17,15 @@ from senta.corpus.migrations import Header
 from senta.corpus.strings import Lines, as_lines
 from senta.engine.explain import Explainer, Explanation
 from senta.engine.schedule import elect
-from senta.engine.shapes import Rules
+from senta.engine.shapes import Rules, Sieve
 from senta.engine.text import Alphabet, Text
 from senta.errors import ParameterError, check_choice, check_integer
-from senta.methods.base import Finder, Members, Method, Patterns, Search, spelt
+from senta.methods.base import Finder, Members, Method, Patterns, Search, members_of, spelt
 from senta.ranking.formula import Formula
 from senta.ranking.lexicon import Lexicon, marks
 from senta.ranking.rank import Candidates
 from senta.runtime.resources import Resources
-from senta.table import Column, UnitTable
+from senta.table import ELECTED, Column, UnitTable
 
 # Bytes of the arrays that `Text.of` and `Formula.of` work with.
 _PER_TYPE, _PER_TYPE_AND_THREAD, _PER_SPELLING_BYTE, _PER_FREQUENT_WORD = 56, 8, 5, 120
@@ -74,7 +74,23 @@ class Senta(Method):
         return NgramSearch(self, corpus)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Every(Senta):
+    """Every candidate, for those who count lexical bundles."""
+
+    name: ClassVar[str] = "all"
+
+    @property
+    def rules(self) -> Rules:
+        return replace(super().rules, sieve=Sieve(), further=(ELECTED,))
+
+    def columns(self, lexicon: Lexicon | None) -> tuple[Column, ...]:
+        return *self.rules.columns, ELECTED, *marks(lexicon)
+
+
 class NgramSearch(Search):
+    method: Senta
+
     def __init__(self, method: Senta, corpus: Corpus) -> None:
         self.method, self.corpus, self.words = method, corpus, corpus.words.lines
         self._text_of_all_words: Text | None = None
@@ -87,21 +103,34 @@ class NgramSearch(Search):
         return self.corpus.words.values.find(as_lines(words))
 
     def rows_of(self, entries: Sequence[str], table: UnitTable) -> Indices:
-        return Vocabulary(table.phrases().data).find(as_lines(entries))
+        keys = (spelt(members_of(self.tokens(entry))) for entry in entries)
+        return Vocabulary(table.phrases().data).find(as_lines(keys))
 
     def roles(self, rows: Records) -> dict[str, Ids]:
         last = np.bitwise_count(rows["shape"])[:, None] - 1
         return {"first": rows["words"][:, :1], "last": np.take_along_axis(rows["words"], last, 1)}
 
-    def find(self, resources: Resources) -> Candidates:
-        corpus, store, threads = self.corpus, resources.store, resources.threads
-        per_type = _PER_TYPE + _PER_TYPE_AND_THREAD * threads.workers
-        for_types = per_type * len(corpus.types) + _PER_SPELLING_BYTE * len(corpus.forms.data)
-        store.require(4 * len(corpus) + for_types, "Searching this corpus")
-        text = Text.of(corpus, self.alphabet, self.method.min_count, threads)
-        store.require(for_types + _PER_FREQUENT_WORD * len(text.words), "Weighing the words")
-        formula = Formula.of(corpus, self.alphabet, text, threads)
+    def types_of(self, word: int) -> Mask:
+        uses: Mask = self.corpus.words.of_type == word
+        return uses
+
+    def find(self, resources: Resources, for_refit: bool) -> Candidates:
+        text = self.text(self.method.min_count, resources)
+        size = self._bytes_for_types(resources) + _PER_FREQUENT_WORD * len(text.words)
+        resources.store.require(size, "Weighing the words")
+        formula = Formula.of(self.corpus, self.alphabet, text, resources.threads)
         return Candidates(elect(text, self.method.rules, formula, resources))
+
+    def text(self, min_count: int, resources: Resources) -> Text:
+        counted = self.counted(resources)
+        size = 4 * len(counted) + self._bytes_for_types(resources)
+        resources.store.require(size, "Searching this corpus")
+        text = Text.of(counted, self.alphabet, min_count, resources.threads)
+        return replace(text, tokens=len(self.corpus))
+
+    def _bytes_for_types(self, resources: Resources) -> int:
+        per_type = _PER_TYPE + _PER_TYPE_AND_THREAD * resources.threads.workers
+        return per_type * len(self.corpus.types) + _PER_SPELLING_BYTE * len(self.corpus.forms.data)
 
     def finder(self, patterns: Patterns, overlap: bool, resources: Resources) -> Finder:
         word_of_type = patterns.ids(self.words)[self.corpus.words.of_type]
@@ -114,7 +143,7 @@ class NgramSearch(Search):
 
     def explain(self, members: Members, resources: Resources) -> Explanation:
         if self._text_of_all_words is None:
-            self._text_of_all_words = Text.of(self.corpus, self.alphabet, 1, resources.threads)
+            self._text_of_all_words = self.text(1, resources)
         text = self._text_of_all_words
         ranks = [text.rank_of(word) for word in self.word_ids(members.values()).tolist()]
         gram = tuple(zip(members, ranks, strict=True))

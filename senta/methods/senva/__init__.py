@@ -39,7 +39,7 @@ class SenvaSearch(VerbSearch):
         """As evidence, its n-grams may cross a comma."""
         return self.grammar.roles(self.grammar.key, in_clause=not overlap)
 
-    def find(self, resources: Resources) -> Candidates:
+    def find(self, resources: Resources, for_refit: bool) -> Candidates:
         resources.store.require(4 * len(self.corpus), "Searching this corpus")
         return Candidates([layouts.find(self.grammar, self.method, resources)])
 

@@ -24,6 +24,8 @@ REACH = 8  # The farthest that a partner may stand from its verb.
 
 
 class VerbSearch(Search):
+    method: VerbMethod
+
     def __init__(self, method: VerbMethod, corpus: Corpus) -> None:
         self.method, self.corpus = method, corpus
         self.grammar = Grammar.of(corpus, method.profile)
@@ -43,8 +45,13 @@ class VerbSearch(Search):
 
     @property
     def remarks(self) -> list[str]:
-        is_neutral = self.method.profile == load_profile(None)
-        return ["neutral profile, see --language"] if is_neutral else []
+        if self.method.profile != load_profile(None):
+            return super().remarks
+        return ["neutral profile, see --language", *super().remarks]
+
+    def types_of(self, word: int) -> Mask:
+        uses: Mask = (self.grammar.key == word) | (self.grammar.form == word)
+        return uses
 
     def word_ids(self, words: Iterable[str]) -> Indices:
         return self.grammar.vocabulary.find(as_lines(words))

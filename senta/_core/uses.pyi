@@ -1,0 +1,16 @@
+from typing import final
+
+import numpy as np
+
+from senta._core.arrays import Ids, Records, Shapes, Singles
+
+COUNTS: np.dtype[np.void]
+FEATURES: np.dtype[np.void]
+FILLER_COUNT: int
+
+@final
+class Walk:
+    def __init__(self, text: Ids, word_counts: Ids, of_code: Records, of_word: Records) -> None: ...
+    def describe(
+        self, positions: Ids, words: Ids, shapes: Shapes, counts: Records, mates: Singles
+    ) -> tuple[Records, Ids]: ...

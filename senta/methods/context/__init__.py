@@ -1,0 +1,162 @@
+"""The default method: every n-gram that may be an expression, ranked by the company it keeps.
+
+copies ─► the engine, with a sieve ─► profiles of words ─► features ─► log odds ─► headwords
+"""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from senta._core.arrays import Floats, Ids, Mask, Records, Shapes, Singles
+from senta.corpus.corpus import Corpus
+from senta.engine.explain import Explanation
+from senta.engine.schedule import elect
+from senta.engine.shapes import Rules, Sieve
+from senta.engine.tasks import SUB_COUNTS
+from senta.methods.base import Members, Search
+from senta.methods.context import describing, explain
+from senta.methods.context.copies import without_copies
+from senta.methods.context.describing import Describer, Listed
+from senta.methods.context.headwords import give_headwords
+from senta.methods.context.priors import priors
+from senta.methods.context.profiles import Profiles, coded_text
+from senta.methods.ngrams import NgramSearch, Senta
+from senta.ranking import scores
+from senta.ranking.lexicon import Lexicon, marks
+from senta.ranking.perceptron import shipped
+from senta.ranking.rank import Candidates
+from senta.runtime.resources import Resources
+from senta.runtime.runners import resilient
+from senta.table import ELECTED, HEADWORD, LIKELY, Column, converted, present_words
+
+SIEVE = Sieve(
+    least_attraction=0.7, gap_factor=4, telling_share=0.25, fragment_share=0.9, edge_word_ratio=1000
+)
+LEAST_GAPPED_LOG_ODDS = -3.8  # Below this a gapped unit is hopeless too, unless its NE is telling.
+_BYTES_PER_ROW, _BYTES_TO_REFIT = 300, 1500  # For each unit, until it is scored.
+_REPEATS_WORTH_A_REMARK = 0.01
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context(Senta):
+    name: ClassVar[str] = "context"
+
+    @property
+    def rules(self) -> Rules:
+        return replace(super().rules, sieve=SIEVE, further=(ELECTED, *SUB_COUNTS))
+
+    def columns(self, lexicon: Lexicon | None) -> tuple[Column, ...]:
+        return *self.rules.columns, ELECTED, LIKELY, HEADWORD, *marks(lexicon)
+
+    def on(self, corpus: Corpus) -> Search:
+        return ContextSearch(self, corpus)
+
+
+class Sifted(NamedTuple):
+    """The units that passed the sieve, and what their features are made from."""
+
+    units: Listed
+    profiles: Profiles
+
+
+class ContextSearch(NgramSearch):
+    _original: Corpus | None = None
+    _sifted: Sifted | None = None  # Kept for `explain`.
+
+    def counted(self, resources: Resources) -> Corpus:
+        if self._original is None:
+            self._original = without_copies(self.corpus, resources)
+        return self._original
+
+    @property
+    def remarks(self) -> list[str]:
+        share = 0 if self._original is None else 1 - len(self._original) / max(len(self.corpus), 1)
+        remark = f"{share:.0%} of the text repeats earlier passages and is not counted"
+        return [remark] if share >= _REPEATS_WORTH_A_REMARK else []
+
+    def find(self, resources: Resources, for_refit: bool) -> Candidates:
+        if (sifted := self.sift(resources)) is None:
+            return Candidates([np.zeros(0, self.method.dtype)])
+        rows, units, profiles, text = sifted
+        corpus, describer = self.counted(resources), _describer(text, profiles)
+        if for_refit:
+            resources.store.require(len(rows) * _BYTES_TO_REFIT, "Learning from the lexicon")
+        parts = resilient(lambda: [*describing.score(describer, units, for_refit, resources)])
+        odds, sentence_share, fillers, features = map(np.concatenate, zip(*parts, strict=True))
+        rows["score"] = odds + sum(priors(corpus, profiles, units, sentence_share).values())
+        kept = np.flatnonzero(~_is_hopeless(rows["shape"], rows["score"], rows["ne"]))
+        rows = converted(rows.take(kept), self.method.dtype)
+        headwords = give_headwords(rows, fillers[kept], corpus, profiles.word_of_code)
+        learnable = _learnable(features[kept], units.take(kept), describer) if for_refit else {}
+        return Candidates([rows], learnable, scores.probability, headwords)
+
+    def sift(self, resources: Resources) -> tuple[Records, Listed, Profiles, Ids] | None:
+        """The engine's rows, sorted by first word, and what describes them. None with no rows."""
+        text = self.text(self.method.min_count, resources)
+        parts, ranked = elect(text, self.method.rules, None, resources), text.words
+        del text
+        if not (total := sum(map(len, parts))):
+            return None
+        resources.store.require(total * _BYTES_PER_ROW, f"Ranking {total:,} units")
+        rank_of_word = np.zeros(len(self.words), np.uint32)
+        rank_of_word[ranked[1:]] = np.arange(1, len(ranked))
+        rows = np.concatenate([part[:].view((np.void, part.dtype.itemsize)) for part in parts])
+        rows = rows.view(self.method.rules.dtype)
+        del parts
+        rows = rows.take(np.argsort(rank_of_word[rows["words"][:, 0]]))
+        units = Listed.of(rows, rank_of_word[rows["words"]] * present_words(rows))
+        profiles, coded = Profiles.of(self.counted(resources), self.alphabet, ranked, resources)
+        self._sifted = Sifted(units, profiles)
+        return rows, units, profiles, coded
+
+    def explain(self, members: Members, resources: Resources) -> Explanation:
+        fate = super().explain(members, resources)
+        if not fate.listed:
+            return fate
+        if self._sifted is None:
+            self.sift(resources)
+        assert self._sifted is not None  # This unit passed the sieve.
+        (units, profiles), corpus = self._sifted, self.counted(resources)
+        row = _row_of(
+            units, profiles.word_of_code, self.word_ids(members.values()).tolist(), members
+        )
+        unit = units.take(slice(row, row + 1))
+        describer = _describer(
+            coded_text(corpus, profiles.word_of_code, resources.threads), profiles
+        )
+        features, _ = describing.describe_units(
+            describer.text, profiles, unit, explain.their_mates(units, row, profiles)
+        )
+        fixed = priors(corpus, profiles, unit, features["alone"]["as_sentence"])
+        odds = describer.log_odds(features, unit.shapes) + sum(fixed.values())
+        effects = explain.effects(describer, features, unit.shapes)
+        account = explain.in_words(odds[0], effects | {why: by[0] for why, by in fixed.items()})
+        if _is_hopeless(unit.shapes, odds, np.array([fate.ne]))[0]:
+            return replace(fate, reason="hopeless", detail=f"hopeless for a gapped unit; {account}")
+        return replace(fate, detail=f"{account}\n  GenLocalMaxs: {fate.detail}")
+
+
+def _describer(text: Ids, profiles: Profiles) -> Describer:
+    return Describer(text, profiles, shipped("contiguous"), shipped("gapped"))
+
+
+def _is_hopeless(shapes: Shapes, log_odds: Floats, ne: Floats) -> Mask:
+    is_gapped: Mask = shapes & (shapes + 1) != 0
+    return is_gapped & (log_odds < LEAST_GAPPED_LOG_ODDS) & (ne < SIEVE.telling_share)
+
+
+def _row_of(units: Listed, word_of_code: Ids, words: list[int], members: Members) -> int:
+    same_shape = np.flatnonzero(units.shapes == sum(1 << offset for offset in members))
+    is_same = word_of_code[units.words[same_shape, : len(words)]] == words
+    return int(same_shape[is_same.all(1)][0])
+
+
+def _learnable(features: Singles, units: Listed, describer: Describer) -> scores.Features:
+    """The features on one scale, and the vectors of the first and the last word."""
+    model, vectors = describer.contiguous, describer.profiles.codes["vector"]
+    low, high = model.bounds
+    scaled = (np.clip(features, low, high) - model.means) / np.maximum(high - low, 1)
+    last = units.words[np.arange(len(features)), np.bitwise_count(units.shapes) - 1]
+    matrix = np.hstack([scaled, vectors[units.words[:, 0]], vectors[last]])
+    return {str(number): column for number, column in enumerate(matrix.T)}
