@@ -46,7 +46,7 @@ def windows(corpus, min_count):
     widest = None
     for window, gap in settings:
         units, seconds, peak = run(
-            "extract", corpus, window=window, max_gap=gap, min_count=min_count
+            "extract", corpus, method="senta", window=window, max_gap=gap, min_count=min_count
         )
         found = set(units.columns()["phrase"])
         widest = found if widest is None else widest

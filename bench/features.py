@@ -75,13 +75,14 @@ def features(given):
         lambda: senta.read(given.vert, columns=columns),
         ["index", given.vert, "--columns", columns, "-o", saved],
     )
+    yield "extract", lambda: senta.extract(given.senta), ["extract", given.senta, "-o", table]
     yield "open a corpus", lambda: senta.read(given.senta), None
     yield "save a corpus", lambda: given.corpus.save(saved), None
     for name in ("me", "scp", "dice", "pmi", "ll"):
         yield (
-            f"extract, {name}",
-            lambda m=name: senta.extract(given.senta, measure=m),
-            ["extract", given.senta, "--measure", name, "-o", table],
+            f"extract, senta, {name}",
+            lambda m=name: senta.extract(given.senta, method="senta", measure=m),
+            ["extract", given.senta, "--method=senta", "--measure", name, "-o", table],
         )
     for name in ("clause", "senva"):
         yield (

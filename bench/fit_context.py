@@ -3,20 +3,24 @@
 usage: python bench/fit_context.py
 
 Each language's gold list has a taste of its own. One model fitted to them all learns to tell the
-languages apart, and then does badly on a new one. So each language fits its own block of hidden
-units, and the model is their mean.
+languages apart, and then does badly on a new one. So each language fits teachers of its own, and
+the shipped perceptron is fitted to their mean.
 """
 
 import warnings
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import chain
+from itertools import chain, product
 
 import numpy as np
 import orjson
 from common import DATA, ROOT
+from scipy.special import expit, logit
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import senta
 from senta._core.mates import ROLE_COUNT
@@ -51,9 +55,10 @@ POSSESSIVES = {
     ),
 }
 NEGATIVES, POSITIVE_WEIGHT = 60_000, 3000  # Drawn from a sample, and given to its entries in all.
+TEACHER_SEEDS, TREE_SHARE = 3, 0.4
 LIKELY_ROWS = 2500  # In ten million tokens of a language of the fit, on average.
-TOP_GAPPED, TOP_ROWS = 2300, 20_000  # Likewise, the gapped units among the first rows.
-EXPRESSION_SHARE, SLOT_SHARE = 0.4, 0.55  # Of a gapped unit's log odds.
+TOP_GAPPED, TOP_ROWS = 2400, 20_000  # Likewise, the gapped units among the first rows.
+EXPRESSION_SHARE, SLOT_SHARE = 0.45, 0.55  # Of a gapped unit's log odds.
 
 
 @dataclass
@@ -140,21 +145,6 @@ def drawn(one, chosen, is_positive, weight, rng):
     )
 
 
-def fitted_block(draws):
-    """Its weights and outputs for unscaled features."""
-    features, labels, weights = map(np.concatenate, zip(*draws, strict=True))
-    features = np.clip(features, *bounds())
-    mean, scale = features.mean(0), np.maximum(features.std(0), 0.02)
-    model = MLPClassifier(
-        [BLOCK_SIZE], alpha=0.6, max_iter=16, batch_size=512, learning_rate_init=2e-3,
-        random_state=0,
-    )  # fmt: skip
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model.fit((features - mean) / scale, labels, weights / weights.mean() * 0.4)
-    inward = model.coefs_[0] / scale[:, None] * (features.std(0) > 0)[:, None]
-    return np.vstack([inward, model.intercepts_[0] - mean @ inward]), model.coefs_[1].ravel()
-
-
 @cache
 def bounds():
     """From the corpora alone, so no gold list has a part in them."""
@@ -170,16 +160,57 @@ def draws(language, gapped):
         yield drawn(one, one.is_gapped == gapped, is_positive, weight, rng)
 
 
+def network(kind, hidden, alpha, epochs, seed):
+    options = {"batch_size": 512, "learning_rate_init": 2e-3, "random_state": seed}
+    model = kind(hidden_layer_sizes=[hidden], alpha=alpha, max_iter=epochs, **options)
+    return make_pipeline(StandardScaler(), model)
+
+
+def teacher(drawn_rows):
+    """A function from features to log odds: the mean of a few perceptrons and of boosted trees."""
+    features, labels, weights = map(np.concatenate, zip(*drawn_rows, strict=True))
+    features, weights = np.clip(features, *bounds()), weights / weights.mean()
+    varying = features.std(0) > 0
+    networks = [network(MLPClassifier, 32, 0.6, 14, seed) for seed in range(TEACHER_SEEDS)]
+    for model in networks:
+        model.fit(features[:, varying], labels, mlpclassifier__sample_weight=0.4 * weights)
+    trees = HistGradientBoostingClassifier(
+        max_iter=150, max_depth=4, max_features=0.2, min_samples_leaf=60, l2_regularization=30,
+        early_stopping=False, random_state=0,
+    ).fit(features, labels, weights)  # fmt: skip
+
+    def log_odds(rows):
+        chances = (model.predict_proba(rows[:, varying].astype(float))[:, 1] for model in networks)
+        by_networks = np.mean([logit(chance.clip(1e-12, 1 - 1e-12)) for chance in chances], 0)
+        return (1 - TREE_SHARE) * by_networks + TREE_SHARE * trees.decision_function(rows)
+
+    return log_odds
+
+
 @cache
-def contiguous_block(language):
-    return fitted_block(draws(language, gapped=False))
+def contiguous_teacher(language):
+    return teacher(draws(language, gapped=False))
 
 
-def combined(blocks, shares, languages, gapped):
-    weights, outputs = (np.array(arrays, np.float32) for arrays in zip(*blocks, strict=True))
-    rows = [one.features[one.is_gapped == gapped] for one in map(sample, languages)]
-    means = np.clip(np.vstack(rows), *bounds()).mean(0, np.float64).astype(np.float32)
-    return Perceptron(means, bounds(), weights, outputs * np.float32(shares)[:, None], 0.0)
+def student(teach, languages, gapped, blocks):
+    """Fitted mostly to the rows that its teacher puts near the top."""
+    rng, chosen, targets = np.random.default_rng(0), [], []
+    for language, size in product(languages, SIZES):
+        one = sample(language, size)
+        rows = np.clip(one.features[one.is_gapped == gapped], *bounds())
+        target = teach(rows)
+        chance = SIZES[size] ** 0.5 * (0.08 + expit(target - np.percentile(target, 94)))
+        kept = rng.random(len(rows)) < chance
+        chosen.append(rows[kept])
+        targets.append(target[kept])
+    features, target = np.vstack(chosen), np.hstack(targets)
+    scaler, model = network(MLPRegressor, blocks * BLOCK_SIZE, 0.01, 20, 0).fit(
+        features, target - target.mean()
+    )
+    inward = model.coefs_[0] * ((scaler.var_ > 0) / scaler.scale_)[:, None]
+    weights = np.vstack([inward, model.intercepts_[0] - scaler.mean_ @ inward])
+    arrays = scaler.mean_, bounds(), np.hsplit(weights, blocks), model.coefs_[1].reshape(blocks, -1)
+    return Perceptron(*(np.ascontiguousarray(array, np.float32) for array in arrays), 0.0)
 
 
 def log_odds_at(rank, model, languages, gapped):
@@ -192,16 +223,21 @@ def log_odds_at(rank, model, languages, gapped):
 
 
 def fit(languages):
-    """The models by name. Few gold entries have gaps, so the languages share one block for those,
-    which says what a slot is like. The contiguous blocks say what an expression is like."""
-    blocks = [*map(contiguous_block, languages)]
-    shares = np.full(len(blocks), 1 / len(blocks))
-    contiguous = combined(blocks, shares, languages, gapped=False)
+    """The models by name. Few gold entries have gaps, so a gapped unit's teacher adds what an
+    expression is like to what a slot is like."""
+    warnings.simplefilter("ignore", ConvergenceWarning)  # Stopping early is a part of the penalty.
+    as_slot = teacher(chain.from_iterable(draws(language, True) for language in languages))
+
+    def as_expression(rows):
+        return np.mean([contiguous_teacher(language)(rows) for language in languages], 0)
+
+    def as_gapped(rows):
+        return EXPRESSION_SHARE * as_expression(rows) + SLOT_SHARE * as_slot(rows)
+
+    contiguous = student(as_expression, languages, gapped=False, blocks=2)
     bias = LIKELY_LOG_ODDS - log_odds_at(LIKELY_ROWS, contiguous, languages, gapped=False)
     contiguous = replace(contiguous, bias=bias)
-    slots = fitted_block(chain.from_iterable(draws(language, True) for language in languages))
-    shares = [*(EXPRESSION_SHARE * shares), SLOT_SHARE]
-    gapped = combined([*blocks, slots], shares, languages, gapped=True)
+    gapped = student(as_gapped, languages, gapped=True, blocks=1)
     bias = log_odds_at(TOP_ROWS - TOP_GAPPED, contiguous, languages, gapped=False)
     bias -= log_odds_at(TOP_GAPPED, gapped, languages, gapped=True)
     return {"contiguous": contiguous, "gapped": replace(gapped, bias=bias)}

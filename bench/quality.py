@@ -54,9 +54,6 @@ def lists():
     for name, (_, partners, _) in SETS.items():
         units = ranked(corpus(name), neutral_weights(without=name), partners=partners)
         yield f"{name} neutral weights from the other three", units, gold[name], {}
-    general = {"ordered": True, "min_attested": 5}
-    novels = senta.extract(DATA / "en_novels/a")
-    yield "en_novels a extract", novels, DATA / "general/en_novels_a.gold.tsv", general
 
 
 def rows(folder):

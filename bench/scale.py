@@ -15,6 +15,7 @@ from common import CACHE, DATA, SENTA, best_time, measure, plain, print_table
 import senta
 
 GCIDE = Path("/usr/share/dictd/gcide.dict.dz")  # From Debian's dict-gcide.
+PAPERS = ("--method=senta", "--min-count=2")
 
 
 def run(title, tokens, source, *options, command="extract", output="units.tsv"):
@@ -25,7 +26,8 @@ def run(title, tokens, source, *options, command="extract", output="units.tsv"):
 def real():
     english = plain("en_11m.tok.txt")
     tokens = len(senta.read(english))
-    yield run("en_11m, min_count 2", tokens, english, "--min-count=2")
+    yield run("en_11m", tokens, english)
+    yield run("en_11m, senta, min_count 2", tokens, english, *PAPERS)
     if GCIDE.exists():
         tokens = len(senta.read(GCIDE, format="text", encoding="latin-1"))
         yield run("dict-gcide, raw", tokens, GCIDE, "--format=text", "--encoding=latin-1")
@@ -42,7 +44,7 @@ def evidence():
     senta.index(DATA / "en_novels", saved := CACHE / "novels.senta")
     yield "open all novels, saved", best_time(lambda: senta.read(saved), 1)
     units = senta.extract(DATA / "en_novels/a")
-    for phrase in ("of the", "town hall"):
+    for phrase in ("of course", "town hall"):
         yield f"explain `{phrase}`", best_time(lambda p=phrase: units.explain(p), 1)
         yield f"examples of `{phrase}`", best_time(lambda p=phrase: units.examples(p), 1)
     yield "the review page", best_time(lambda: units.write(CACHE / "review.html"), 1)
@@ -51,15 +53,15 @@ def evidence():
 def budget():
     novels = DATA / "en_novels"
     tokens = len(senta.read(novels))
-    yield run("all novels, min_count 2", tokens, novels, "--min-count=2", output="free.tsv")
-    yield run("the same, --memory 1.5GB", tokens, novels, "--min-count=2", "--memory=1.5GB")
+    yield run("all novels", tokens, novels, output="free.tsv")
+    yield run("the same, --memory 1GB", tokens, novels, "--memory=1GB")
     if not filecmp.cmp(CACHE / "free.tsv", CACHE / "units.tsv", shallow=False):
         raise SystemExit("The budget changed the output.")
 
 
 def repeats():
     twice = CACHE / "twice.tok"
-    for lines, options in ((None, []), (50_000, ["--min-count=2", "--memory=1GB"])):
+    for lines, options in ((None, []), (50_000, [*PAPERS, "--memory=1GB"])):
         with plain("en_11m.tok.txt").open("rb") as file:
             text = b"".join(islice(file, lines))
         twice.write_bytes(2 * text)

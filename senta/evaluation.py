@@ -30,6 +30,7 @@ def evaluate(
 
     def key(phrase: str) -> tuple[str, ...]:
         words = words_of(phrase, reading)
+        words = " ".join(words).replace("'", "' ").split()  # An elision may be one token or two.
         return tuple(words if ordered else sorted(words))
 
     if not isinstance(gold, Mapping):

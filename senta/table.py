@@ -38,7 +38,8 @@ def row_dtype(columns: Iterable[Column], max_size: int) -> np.dtype[np.void]:
 
 def present_words(rows: Records) -> Mask:
     """Which cells of `words` are no padding."""
-    return np.arange(rows["words"].shape[1]) < np.bitwise_count(rows["shape"])[:, None]
+    present: Mask = np.arange(rows["words"].shape[1]) < np.bitwise_count(rows["shape"])[:, None]
+    return present
 
 
 def converted(rows: Records, dtype: np.dtype[np.void]) -> Records:
@@ -78,7 +79,8 @@ class UnitTable:
         wanted, present = Vocabulary(as_lines(words)), present_words(self.rows)
         of_cell = wanted.find(self.words.data)[self.rows["words"]]
         has_each = [((of_cell == word) & present).any(1) for word in range(len(wanted))]
-        return np.logical_and.reduce(has_each)
+        has_all: Mask = np.logical_and.reduce(has_each)
+        return has_all
 
     def text(self, column: Column, phrases: Lines) -> Lines:
         """The cells of a text column. `phrases` are the table's own."""
@@ -88,7 +90,7 @@ class UnitTable:
         return Lines(phrases.data + self.texts.take(numbers[own] - 1).data).take(lines)
 
     def compact(self) -> "UnitTable":
-        """With only the words and texts that the rows use, so that no more of the corpus is passed on."""
+        """With only the words and texts of its rows, so that no more of the corpus is passed on."""
         rows, used = self.rows.copy(), np.zeros(len(self.words) + 1, bool)
         present = present_words(rows)
         used[rows["words"][present]] = True

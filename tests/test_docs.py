@@ -23,7 +23,7 @@ def test_the_examples_run(page, file, tmp_path, monkeypatch, request):
     for name in "ab":
         file(
             f"novels/{name}.txt",
-            f"The old town hall stood {name}. {name}x dry dock.",
+            f"The old town hall {name}stood. {name.title()}x dry dock.",
         )
     file("treebank.conllu", conllu("She::PRON gave:give:VERB up::ADP . /" * 3))
     file("tekstid/a.txt", "Ta võeti vahi alla. Politsei võttis mehe vahi alla.")

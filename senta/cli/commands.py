@@ -77,7 +77,8 @@ def _units_with(word: str, units: senta.Units) -> str:
     holding = units.containing(word)
     if not holding:
         return f"No listed unit holds '{printable(word)}'."
-    return f"{holding[:_TERMINAL_ROWS].table()}\n{len(holding):,} units hold '{printable(word)}'."
+    total = "1 unit holds" if len(holding) == 1 else f"{len(holding):,} units hold"
+    return f"{holding[:_TERMINAL_ROWS].table()}\n{total} '{printable(word)}'."
 
 
 def annotate(options: Options) -> str:

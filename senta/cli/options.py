@@ -103,7 +103,7 @@ def _search(command: Parser) -> None:
     option = command.add_argument_group("search").add_argument
     option(
         "--method",
-        help="context (default), senta as in the papers, or all; for verbs clause (default) or senva",
+        help="context (default), senta (the papers') or all; for verbs clause (default) or senva",
     )
     option(
         "--lexicon", action="append", type=Path, metavar="FILE",

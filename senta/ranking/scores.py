@@ -17,7 +17,8 @@ def log_odds(features: Features, weights: dict[str, float]) -> Floats:
 
 def probability(rows: Records) -> Floats:
     """From log odds."""
-    return np.exp(-np.logaddexp(0, -rows["score"]))
+    scores: Floats = np.exp(-np.logaddexp(0, -rows["score"]))
+    return scores
 
 
 def strongest_first(rows: Records) -> Floats:

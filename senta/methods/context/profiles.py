@@ -105,8 +105,8 @@ def _vectors(sample: Ids, starts: Totals, counts: Ids, tokens: int, threads: Thr
     vectors = np.concatenate(parts)
     vectors -= vectors[1 : _BASIS_WORDS + 1].mean(0)
     vectors[0] = 0
-    lengths = np.sqrt(np.square(vectors).sum(1, keepdims=True))
-    return np.divide(vectors, np.maximum(lengths, 1e-9), dtype=np.float32)
+    vectors /= np.maximum(np.sqrt(np.square(vectors).sum(1, keepdims=True)), 1e-9)
+    return vectors
 
 
 def _principal_axes(rows: Singles) -> Singles:
