@@ -72,13 +72,21 @@ def write_jsonl(table: UnitTable, file: IO[bytes], resources: Resources) -> None
     joints = [b'{"phrase":', b',"words":["', b'"]' + keys[0], *keys[1:], b"}\n"]
 
     def lines(part: UnitTable) -> bytes:
-        phrases, *others = _cells(part, _for_json, sets_as_json=True)
+        phrases, *others = _cells(part, _for_json, as_json=True)
         texts = [phrases, part.phrases(escaped, b'","', b"").data]
         if table.has_offsets:
             texts.append(_bits_as_text(part.rows["shape"], as_json=True).data)
         return interleave([*texts, *others], joints)
 
     _write_rows(table, file, lines, resources)
+
+
+def _guarded_inside(cells: Lines) -> Lines:
+    """Quotes hold only a row's first cell together when it is split at another delimiter."""
+    text = cells.data
+    for mark in (b",", b";"):
+        text = re.sub(mark + rb'(?=[ "]*[=+\-@])', mark + b"'", text)
+    return Lines(text)
 
 
 def _for_tsv(cells: Lines) -> bytes:
@@ -172,17 +180,16 @@ def _short_columns(table: UnitTable) -> list[list[str]]:
     ]
 
 
-def _cells(
-    table: UnitTable, quote: Callable[[Lines], bytes], sets_as_json: bool = False
-) -> list[bytes]:
+def _cells(table: UnitTable, quote: Callable[[Lines], bytes], as_json: bool = False) -> list[bytes]:
     """Each column as lines, the phrases first."""
     phrases = table.phrases()
     cells = [quote(phrases)]
     for column in table.columns:
         if column.is_text:
-            cells.append(quote(table.text(column, phrases)))
+            text = table.text(column, phrases)
+            cells.append(quote(text if as_json else _guarded_inside(text)))
         elif column.is_set:
-            cells.append(_bits_as_text(table.rows[column.name], sets_as_json).data)
+            cells.append(_bits_as_text(table.rows[column.name], as_json).data)
         else:
             cells.append(as_numbers(table.rows[column.name]))
     return cells

@@ -52,7 +52,8 @@ def in_words(log_odds: float, effects: dict[str, float]) -> str:
 
 def _in_words(unit: np.void) -> dict[str, str]:
     """By the fields of Features in _core/features.pxd."""
-    times_chance, slices = exp(unit["attraction"]["least_pmi"]), exp(unit["spread"]["slices"])
+    times_chance = exp(unit["attraction"]["least_pmi"])
+    slices = exp(unit["spread"].real)  # Cython shows a struct of two floats as a complex number.
     between_marks = unit["alone"]["between_marks"]
     first, last = (exp(unit["freedom"][role]["number"]) - 1 for role in ("of_first", "of_last"))
     return {
