@@ -64,13 +64,7 @@ def association(measure, gram, seen, total):
     return f * f / mean_product if measure == "scp" else f * total / mean_product
 
 
-def senta(
-    sentences, window=10, max_gap=None, max_size=6, min_count=2, measure="me",
-    is_member=has_letter, passes=lambda gram: True,
-):  # fmt: skip
-    """Each elected n-gram's count and association."""
-    seen, total = count_all(sentences, is_member), sum(map(len, sentences))
-
+def candidates(seen, window, max_gap, min_count, passes):
     def is_candidate(gram):
         at = members(gram)
         return (
@@ -81,8 +75,18 @@ def senta(
             and passes(gram)
         )
 
+    return list(filter(is_candidate, seen))
+
+
+def senta(
+    sentences, window=10, max_gap=None, max_size=6, min_count=2, measure="me",
+    is_member=has_letter, passes=lambda gram: True,
+):  # fmt: skip
+    """Each elected n-gram's count and association."""
+    seen, total = count_all(sentences, is_member), sum(map(len, sentences))
     score = {
-        gram: association(measure, gram, seen, total) for gram in list(seen) if is_candidate(gram)
+        gram: association(measure, gram, seen, total)
+        for gram in candidates(seen, window, max_gap, min_count, passes)
     }
     extensions = defaultdict(list)
     for gram in score:
@@ -100,6 +104,36 @@ def senta(
         for gram in score
         if len(members(gram)) <= max_size and is_local_maximum(gram)
     }
+
+
+def sifted(
+    sentences, sieve, window=10, max_gap=None, max_size=6, min_count=2, passes=lambda gram: True
+):
+    """Each candidate's count and fate: hopeless, fragment or listed. No sieve lists them all."""
+    seen, total = count_all(sentences, has_letter), sum(map(len, sentences))
+    grams = candidates(seen, window, max_gap, min_count, passes)
+
+    def meets_the_rest_too_seldom(gram, i):
+        word, rest = seen[(gram[i],)], seen[without(gram, i)]
+        least = sieve.least_attraction * sieve.gap_factor ** (gram.count(None) ** 2)
+        is_telling = seen[gram] >= sieve.telling_share * min(word, rest)
+        return seen[gram] * total < least * rest * word and not is_telling
+
+    def absorbs_the_rest(gram, i):
+        is_at_an_end = i in (0, len(gram) - 1)
+        if is_at_an_end and seen[(gram[i],)] > sieve.edge_word_ratio * seen[gram]:
+            return False
+        return seen[gram] >= sieve.fragment_share * seen[without(gram, i)]
+
+    fates = dict.fromkeys(grams, "listed")
+    if sieve:
+        hopeless = {g for g in grams if any(meets_the_rest_too_seldom(g, i) for i in members(g))}
+        for gram in set(grams) - hopeless:
+            fates |= {
+                without(gram, i): "fragment" for i in members(gram) if absorbs_the_rest(gram, i)
+            }
+        fates |= dict.fromkeys(hopeless, "hopeless")
+    return {gram: (seen[gram], fates[gram]) for gram in grams if len(members(gram)) <= max_size}
 
 
 def linked_to(v, tokens):

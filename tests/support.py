@@ -3,12 +3,15 @@
 import importlib.util
 import io
 import os
+import random
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import strategies as st
+
+import senta
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 FIXTURES = Path(__file__).parent / "data"
@@ -19,6 +22,10 @@ tiny_corpora = st.lists(st.lists(st.sampled_from("aabbcd,"), max_size=14), max_s
         lambda repeats: sentences + repeats
     )
 )
+
+
+def by_the_papers(source, **options):
+    return senta.extract(source, method="senta", **options)
 
 
 def optional(module):
@@ -36,6 +43,10 @@ def shared_module(name):
 def split(text):
     """`/` ends a sentence."""
     return [sentence.split() for sentence in text.split("/")]
+
+
+def spelt(gram):
+    return " ".join(token or "_" for token in gram)
 
 
 def counts(units):
@@ -59,6 +70,18 @@ def zipf_corpus(tokens, seed=1):
     return [words[i : i + 17] for i in range(0, tokens, 17)]
 
 
+def prose(tokens, seed=1):
+    """Like `zipf_corpus`, but with punctuation, no digits, and sentences of many lengths."""
+    rng, sentences = random.Random(seed), []
+    words = [a + b + c for a in ("bela", "k", "mo", "s", "tu") for b in "aeiou" for c in "dlnprst"]
+    words += [a + b for a in words for b in ("en", "ing", "ut")]
+    weights = [1 / rank for rank in range(1, len(words) + 2)]
+    while tokens > 0:
+        sentences.append([*rng.choices([",", *words], weights, k=rng.randint(6, 24)), "."])
+        tokens -= len(sentences[-1])
+    return sentences
+
+
 def conllu(text):
     """From `form:lemma:UPOS:FEATS` tokens, with `/` between sentences. Parts may be left off."""
     blocks = []
@@ -74,6 +97,4 @@ def conllu(text):
 
 
 def tagged(text, **options):
-    import senta
-
     return senta.read([conllu(text)], format="conllu", **options)

@@ -65,7 +65,7 @@ def test_tokenised_files_keep_their_lines(any_block_size, file):
 @pytest.mark.parametrize("sort", ["score", "count"])
 def test_the_higher_score_takes_a_shared_token(sort):
     corpus = split("water polo /" * 3 + "fresh water /" * 4 + "fresh /" * 60)
-    units = senta.extract(corpus, sort=sort)
+    units = senta.extract(corpus, method="senta", sort=sort)
     assert units[0].phrase == {"score": "water polo", "count": "fresh water"}[sort]
     for listed in (units, units[::-1]):
         assert listed.annotate(["fresh", "water", "polo"]) == ["fresh", "water_polo"]

@@ -41,9 +41,25 @@ def test_index_extract_explain_annotate(run, tmp_path):
     assert "old town hall" in (tmp_path / "a.csv").read_text()
     for options in ("", "--units a.units"):
         out = run(f"explain {options} --examples 1 a.senta", "town hall")[1]
-        assert "beaten by 'old town hall'" in out
+        assert "a fragment of 'old town hall'" in out
         assert out.endswith("a.txt, sentence 1: The old [town] [hall].\n")
     assert run("annotate a.units a.txt")[1].splitlines()[0] == "The old_town_hall ."
+
+
+def test_the_method_can_be_chosen(run):
+    assert "beaten by 'old town hall'" in run("explain a.txt --method senta", "town hall")[1]
+    assert "\ntown hall\t3\t" in run("extract a.txt --method all")[1]
+
+
+def test_explain_takes_one_word(run):
+    assert run("extract a.txt -o a.units")[0] == 0
+    for options in ("", "--units a.units"):
+        status, out, _ = run(f"explain {options} --examples 1 a.txt Town")
+        _, row, total, example = out.splitlines()
+        assert (status, total) == (0, "1 unit holds 'Town'.")
+        assert row.startswith("old town hall")
+        assert example.endswith("The old [town] hall.")
+    assert run("explain a.txt village")[:2] == (0, "No listed unit holds 'village'.\n")
 
 
 def test_verbs_with_a_lexicon(run, file, tmp_path):

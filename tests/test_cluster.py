@@ -24,11 +24,14 @@ def task_names(client):
     return client.run_on_scheduler(lambda dask_scheduler: set(dask_scheduler.task_prefixes))
 
 
-def test_extract_is_identical(client, text, monkeypatch):
-    expected = written(senta.extract(text, stopwords=["w2"]))
+@pytest.mark.parametrize("method", ["context", "senta", "all"])
+def test_extract_is_identical(client, text, monkeypatch, method):
+    options = {"method": method, "stopwords": ["w2"]}
+    expected = written(senta.extract(text, **options))
     monkeypatch.setattr(files, "BLOCK_BYTES", 1 << 16)
-    assert written(senta.extract(text, stopwords=["w2"], client=client)) == expected
+    assert written(senta.extract(text, **options, client=client)) == expected
     assert {"scan_block", "count", "score", "report"} <= task_names(client)
+    assert method != "context" or "describe" in task_names(client)
 
 
 @pytest.mark.parametrize("method", ["clause", "senva"])
@@ -71,7 +74,7 @@ def test_bad_input_is_reported_as_it_is_locally(client, file):
         senta.read(file("a.conllu", "nonsense"), client=client)
 
 
-@pytest.mark.parametrize(("victims", "when"), [(1, "counting"), (1, "electing"), (2, "electing")])
+@pytest.mark.parametrize(("victims", "when"), [(1, "counting"), (2, "electing"), (1, "ranking")])
 def test_killed_workers_change_nothing(client, text, monkeypatch, victims, when):
     expected, doomed = written(senta.extract(text)), list(client.run(os.getpid).values())[:victims]
 

@@ -2,12 +2,13 @@
 
 import math
 import random
+from functools import partial
 
 import oracle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import counts, split, tiny_corpora, written, zipf_corpus
+from support import by_the_papers, counts, split, tiny_corpora, written, zipf_corpus
 
 import senta
 from senta._core.layout import MEASURES
@@ -35,7 +36,7 @@ def check_against_oracle(corpus, search, stopwords, **options):
     expected = oracle.senta(
         corpus, **search, passes=lambda gram: not {gram[0], gram[-1]} & set(stopwords)
     )
-    units = senta.extract(corpus, **search, stopwords=stopwords, **options)
+    units = by_the_papers(corpus, **search, stopwords=stopwords, **options)
     assert {as_gram(u): u.count for u in units} == {g: f for g, (f, _) in expected.items()}
     for unit in units:
         value = expected[as_gram(unit)][1]
@@ -80,27 +81,28 @@ def test_colliding_tags_reseed_the_table_and_change_nothing(monkeypatch):
 @pytest.mark.parametrize("times", [255, 256, 257, 70_000])
 def test_counts_beyond_a_records_byte_are_whole(times):
     texts = ["old town hall"] * times + ["town hall", "wet sand", "wet sand"]
-    units = senta.extract(texts, min_count=2)
+    units = by_the_papers(texts, min_count=2)
     assert [(u.phrase, u.count, u.documents) for u in units[units.columns()["count"] > 2]] == [
         ("town hall", times + 1, times + 1)
     ]
-    assert senta.extract(texts[:times], min_count=2)[0].documents == times
+    assert by_the_papers(texts[:times], min_count=2)[0].documents == times
 
 
 @pytest.mark.parametrize("sort", ["score", "me", "count"])
-def test_output_is_the_same_for_any_thread_count_and_totally_ordered(sort):
-    corpus = senta.read(zipf_corpus(60_000))
-    units = senta.extract(corpus, sort=sort, threads=1)
-    assert len({written(senta.extract(corpus, sort=sort, threads=n)) for n in (1, 2, 7)}) == 1
+@pytest.mark.parametrize("method", ["context", "senta"])
+def test_output_is_the_same_for_any_thread_count_and_totally_ordered(method, sort):
+    extract = partial(senta.extract, senta.read(zipf_corpus(60_000)), method=method, sort=sort)
+    units = extract(threads=1)
+    assert written(units) == written(extract(threads=2)) == written(extract(threads=7))
     keys = [(-getattr(unit, sort), -unit.count, unit.phrase) for unit in units]
     assert keys == sorted(keys)
-    assert list(senta.extract(corpus, sort=sort, top=777)) == list(units[:777])
+    assert list(extract(top=777)) == list(units[:777])
 
 
 @given(tiny_corpora, st.randoms())
 def test_the_order_of_sentences_changes_no_count(corpus, rng):
     shuffled = rng.sample(corpus, len(corpus))
-    assert counts(senta.extract(shuffled)) == counts(senta.extract(corpus))
+    assert counts(by_the_papers(shuffled)) == counts(by_the_papers(corpus))
 
 
 def test_documents_are_counted_exactly():
@@ -126,21 +128,21 @@ def test_the_window_has_the_published_number_of_shapes():
     ],
 )
 def test_small_cases(text, expected):
-    assert counts(senta.extract(split(text))) == expected
+    assert counts(by_the_papers(split(text))) == expected
 
 
 def test_a_stop_word_may_stand_inside_but_not_at_an_end():
-    units = senta.extract(split("bill of lading /" * 3), stopwords=["OF"])
+    units = by_the_papers(split("bill of lading /" * 3), stopwords=["OF"])
     assert counts(units) == {"bill of lading": 3}
 
 
 def test_overlapping_occurrences_all_count():
-    unit = {u.phrase: u for u in senta.extract([["ha"] * 4])}["ha ha"]
+    unit = {u.phrase: u for u in by_the_papers([["ha"] * 4])}["ha ha"]
     assert (unit.count, unit.ne) == (3, 0.75)
 
 
 def test_scores_can_be_recomputed():
-    units = senta.extract(split("dry dock /" * 3))
+    units = by_the_papers(split("dry dock /" * 3))
     assert [(u.phrase, u.count, u.ne, u.me) for u in units] == [("dry dock", 3, 1, 0.5)]
     assert units.tokens == 6
     assert units.summary.startswith("6 tokens, min_count 2, 1 unit")
@@ -156,7 +158,7 @@ def test_scores_can_be_recomputed():
     ],
 )
 def test_an_empty_result_has_every_column_and_says_why(corpus, options, why):
-    units = senta.extract(corpus, **options)
+    units = by_the_papers(corpus, **options)
     assert written(units) == b"phrase\tcount\tdocuments\tne\tme\tscore\n"
     assert why in units.summary
 
@@ -174,6 +176,7 @@ def test_an_empty_result_has_every_column_and_says_why(corpus, options, why):
         ("threads", 0, "from 1"),
         ("top", True, "0 or more"),
         ("measure", "t", "me, scp"),
+        ("method", "clause", "context, senta, all"),
         ("sort", "ne", "score, me, count"),
         ("memory", "lots", "4GB"),
         ("format", "pdf", "text, lines, tokens"),
@@ -196,12 +199,12 @@ def test_the_default_min_count_follows_the_size():
     assert [default_min_count(n) for n in sizes] == [2, 2, 3, 5, 32]
 
 
-def test_the_default_ranking_puts_an_expression_above_function_words_and_headings():
+def test_the_formula_puts_an_expression_above_function_words_and_headings():
     rng = random.Random(0)
     nouns = [f"thing{chr(97 + a)}{chr(97 + b)}" for a in range(20) for b in range(20)]
     corpus = [["the", rng.choice(nouns), "of", "the", rng.choice(nouns)] for _ in range(2000)]
     corpus += [["Chapter", "One"], *([rng.choice(nouns), "fast", "asleep"] for _ in "x")] * 1
     corpus += [["Chapter", "One"]] * 29 + [[rng.choice(nouns), "fast", "asleep"] for _ in range(29)]
     rng.shuffle(corpus)
-    assert senta.extract(corpus)[0].phrase == "fast asleep"
-    assert "of the" in senta.extract(corpus, sort="me")[0].phrase
+    assert by_the_papers(corpus)[0].phrase == "fast asleep"
+    assert "of the" in by_the_papers(corpus, sort="me")[0].phrase

@@ -4,20 +4,25 @@ import oracle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import FIXTURES, counts, optional, split, tiny_corpora, zipf_corpus
+from support import (
+    FIXTURES,
+    by_the_papers,
+    counts,
+    optional,
+    spelt,
+    split,
+    tiny_corpora,
+    zipf_corpus,
+)
 from test_engine import searches
 
 import senta
 from senta.matching import evidence
 
 
-def spelt(gram):
-    return " ".join(token or "_" for token in gram)
-
-
 @given(tiny_corpora, searches, st.sets(st.sampled_from("ab"), max_size=1), st.randoms())
 def test_explanations_agree_with_the_list(corpus, search, stopwords, rng):
-    units = senta.extract(corpus, **search, stopwords=stopwords)
+    units = by_the_papers(corpus, **search, stopwords=stopwords)
     listed = {unit.phrase: unit for unit in units}
     seen = {
         spelt(g): f for g, f in oracle.count_all(corpus, oracle.has_letter).items() if len(g) > 1
@@ -36,7 +41,7 @@ def test_explanations_agree_with_the_list(corpus, search, stopwords, rng):
 
 
 def test_why_is_my_phrase_missing():
-    fate = senta.extract(split("old town hall /" * 3)).explain("Town Hall")
+    fate = by_the_papers(split("old town hall /" * 3)).explain("Town Hall")
     assert (fate.count, fate.me, fate.rival) == (3, pytest.approx(1 / 3), "old town hall")
     assert "beaten by 'old town hall' (count 3), with ME 0.3333" in str(fate)
 

@@ -1,4 +1,4 @@
-"""The default score of `senta.extract`, against the table of factors in docs/method.md."""
+"""The score of the method `senta`, against the table of factors in docs/method.md."""
 
 import math
 import random
@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import oracle
 import pytest
-
-import senta
+from support import by_the_papers
 
 SLICES = 128
 TOKENS = 4096  # A multiple of SLICES, so that the slices are equal.
@@ -104,7 +103,7 @@ def test_the_score_is_the_product_of_its_factors(sentences, threads):
         for use in zip([".", *sentence[:-1]], sentence, [*sentence[1:], "."], strict=True):
             uses[use[1].lower()].append(use)
     words = {word: Word.of(its_uses) for word, its_uses in uses.items()}
-    units = senta.extract(sentences, threads=threads)
+    units = by_the_papers(sentences, threads=threads)
     expected = {unit.phrase: factors(unit, words, spread_of(unit, sentences)) for unit in units}
     for name in expected["by and large"]:
         values = {of_unit[name] for of_unit in expected.values()}
@@ -120,7 +119,7 @@ def test_only_spread_tells_apart_the_same_sentences_in_two_orders(count, spread)
         for use in range(count):
             slices[use % slice_count].append(["dry", "dock"])
         padded = [part + [[".", "."]] * (count - len(part)) for part in slices]
-        (unit,) = senta.extract([sentence for part in padded for sentence in part])
+        (unit,) = by_the_papers([sentence for part in padded for sentence in part])
         return unit.score
 
     assert score(spread) / score(1) == pytest.approx(math.log2(1 + spread))

@@ -283,8 +283,8 @@ def test_nltk_views_and_readers(file, tmp_path, monkeypatch):
 
 def test_repeated_sentences_can_be_counted_once():
     texts = ["A dry dock. The dry dock.", "a DRY dock.", "The dry dock. My dry dock."]
-    assert "40% of the text is repeated" in senta.extract(texts).summary
-    units = senta.extract(texts, dedupe=True)
+    assert "40% of the text is repeated" in senta.extract(texts, method="senta").summary
+    units = senta.extract(texts, method="senta", dedupe=True)
     assert [(u.phrase, u.count, u.documents) for u in units] == [("dry dock", 3, 2)]
     assert "repeated" not in units.summary
 

@@ -10,11 +10,12 @@ import weakref
 
 import numpy as np
 import pytest
-from support import counts, optional, tagged, written, zipf_corpus
+from support import by_the_papers, counts, optional, prose, tagged, written, zipf_corpus
 
 import senta
 from senta._core import layout
 from senta.engine import tasks
+from senta.methods.context import describing, profiles
 from senta.runtime import limits, memory
 from senta.runtime.runners import Threads
 from senta.sources import files
@@ -32,6 +33,7 @@ def spills(monkeypatch):
 
 @pytest.fixture(scope="module")
 def repeated():
+    """Only the default method leaves the second half out, so the others have much to spill."""
     return senta.read(zipf_corpus(6000) * 2)
 
 
@@ -46,21 +48,36 @@ def open_in(folder):
 
 
 def test_spilling_changes_nothing_and_leaves_nothing(repeated, spills, many_tasks, tmp_path):
-    expected = written(senta.extract(repeated))
+    expected = written(by_the_papers(repeated))
     assert not spills
     for threads in (1, 3):
-        units = senta.extract(repeated, memory="6MB", work_dir=tmp_path, threads=threads)
+        units = by_the_papers(repeated, memory="6MB", work_dir=tmp_path, threads=threads)
         assert written(units) == expected
     assert sum(spills) > 20e6
     assert not open_in(tmp_path)
 
 
+@pytest.mark.parametrize("method", ["context", "all"])
+def test_long_lists_are_the_same_for_any_tasks_and_budget(spills, request, monkeypatch, method):
+    corpus = senta.read(prose(20_000))
+    expected = written(senta.extract(corpus, method=method, threads=1))
+    request.getfixturevalue("many_tasks")
+    monkeypatch.setattr(describing, "_SMALL", 0)
+    monkeypatch.setattr(profiles, "_WORDS_AT_A_TIME", 37)
+    assert written(senta.extract(corpus, method=method, threads=5)) == expected
+    assert not spills
+    monkeypatch.setattr(profiles, "_FIXED_BYTES", 0)
+    monkeypatch.setattr(memory.Store, "keep", memory.Store._write)  # Spill all that can be.
+    assert written(senta.extract(corpus, method=method, threads=2, memory="6MB")) == expected
+    assert spills
+
+
 def test_nothing_is_pruned_under_a_small_budget(spills):
     pair = ["rare", "pair"]
     corpus = senta.read([pair, *zipf_corpus(6000) * 2, pair])
-    expected = counts(senta.extract(corpus))
+    expected = counts(by_the_papers(corpus))
     assert not spills
-    found = counts(senta.extract(corpus, memory="6MB"))
+    found = counts(by_the_papers(corpus, memory="6MB"))
     assert sum(spills) > 6e6
     assert found["rare pair"] == 2
     assert found == expected
@@ -69,11 +86,11 @@ def test_nothing_is_pruned_under_a_small_budget(spills):
 def test_spilling_keeps_few_files_open(repeated, spills, monkeypatch, tmp_path):
     resource = optional("resource")
     monkeypatch.setattr(memory, "_SPILL_FILE_BYTES", 1 << 29)
-    expected = written(senta.extract(repeated))
+    expected = written(by_the_papers(repeated))
     before, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (len(os.listdir("/dev/fd")) + 16, most))
     try:
-        units = senta.extract(repeated, memory="6MB", work_dir=tmp_path, threads=1)
+        units = by_the_papers(repeated, memory="6MB", work_dir=tmp_path, threads=1)
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, (before, most))
     assert len(spills) > 100
@@ -81,11 +98,11 @@ def test_spilling_keeps_few_files_open(repeated, spills, monkeypatch, tmp_path):
 
 
 def test_counting_again_with_a_deeper_stack_changes_nothing(repeated, monkeypatch):
-    expected, depths, count = written(senta.extract(repeated)), set(), tasks._count
+    expected, depths, count = written(by_the_papers(repeated)), set(), tasks._count
     monkeypatch.setattr(tasks, "_SMALL_SHARE", 0)
     monkeypatch.setattr(tasks, "_USUAL_DEPTH", 2)
     monkeypatch.setattr(tasks, "_count", lambda *given: depths.add(given[2]) or count(*given))
-    assert written(senta.extract(repeated)) == expected
+    assert written(by_the_papers(repeated)) == expected
     assert depths == {2, 7}
 
 
@@ -104,14 +121,14 @@ def test_a_full_disk_is_explained(repeated, spills, monkeypatch, tmp_path):
     with pytest.raises(
         senta.ResourceError, match=r"is full; this run needs over \d+ MB.*--work-dir"
     ):
-        senta.extract(repeated, memory="6MB", work_dir=tmp_path)
+        by_the_papers(repeated, memory="6MB", work_dir=tmp_path)
 
 
 def test_too_small_a_budget_says_what_is_needed(repeated):
     with pytest.raises(
         senta.ResourceError, match=r"not fit in 1 MB.*needs a memory budget of about [\d,]+ MB"
     ):
-        senta.extract(repeated, memory="1MB")
+        by_the_papers(repeated, memory="1MB")
 
 
 def test_the_advice_on_memory_covers_the_unread_part_too(file, spills, monkeypatch):
@@ -143,9 +160,23 @@ def outcome_and_peak(path, megabytes, **options):
 @reads_the_peak
 def test_the_real_peak_stays_within_the_budget(file):
     path = file("twice.tok", "\n".join(map(" ".join, zipf_corpus(50_000) * 2)))
-    outcome, peak = outcome_and_peak(path, 150)
+    outcome, peak = outcome_and_peak(path, 150, method="senta")
     assert outcome == "done"
-    assert peak < 150 < outcome_and_peak(path, 4000)[1]
+    assert peak < 150 < outcome_and_peak(path, 4000, method="senta")[1]
+
+
+@reads_the_peak
+@pytest.mark.parametrize(
+    ("options", "budgets"), [({}, (80, 110, 140, 250)), ({"method": "all"}, (60, 110, 250))]
+)
+def test_long_lists_stay_within_the_budget_or_refuse(file, options, budgets):
+    path = file("a.tok", "\n".join(map(" ".join, zipf_corpus(300_000))))
+    outcomes = set()
+    for megabytes in budgets:
+        outcome, peak = outcome_and_peak(path, megabytes, **options)
+        assert peak < megabytes
+        outcomes.add(outcome)
+    assert outcomes == {"done", "refused"}
 
 
 @reads_the_peak
@@ -243,7 +274,7 @@ def test_container_limits_set_the_defaults(file, tmp_path, monkeypatch, settings
 
 @pytest.mark.parametrize(
     ("struct", "size"),
-    [("RECORD", 8), ("CONTENDER", 21), ("BUCKET", 64), ("MATCH", 12), ("NODE", 16), ("ROLE", 12)],
+    [("RECORD", 8), ("CONTENDER", 30), ("BUCKET", 64), ("MATCH", 12), ("NODE", 16), ("ROLE", 12)],
 )
 def test_the_kernels_structs_have_no_padding(struct, size):
     dtype = getattr(layout, struct)

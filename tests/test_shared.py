@@ -9,7 +9,16 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import SHARED, counts, needs_shared, optional, sentences, shared_module, tiny_corpora
+from support import (
+    SHARED,
+    by_the_papers,
+    counts,
+    needs_shared,
+    optional,
+    sentences,
+    shared_module,
+    tiny_corpora,
+)
 from test_engine import searches
 
 import senta
@@ -29,7 +38,7 @@ def test_equals_the_reference(corpus, search, stopwords):
     reference, search = shared_module("reference"), {**search}
     del search["measure"]
     expected = reference.extract(corpus, **search, keep=reference.without_stopword_ends(stopwords))
-    units = senta.extract(corpus, **search, stopwords=stopwords)
+    units = by_the_papers(corpus, **search, stopwords=stopwords)
     assert {tuple(zip(u.offsets, u.words, strict=True)): (u.count, u.me) for u in units} == {
         gram: (count, pytest.approx(float(me), rel=1e-14)) for gram, (count, me) in expected.items()
     }
@@ -49,7 +58,7 @@ def english():
     ],
 )
 def test_checksums(english, max_gap, min_count, size, checksum):
-    units = senta.extract(english, max_gap=max_gap, min_count=min_count)
+    units = by_the_papers(english, max_gap=max_gap, min_count=min_count)
     lines = (f"{' '.join(u.words)}\t{','.join(map(str, u.offsets))}\t{u.count}\n" for u in units)
     assert len(units) == size
     assert hashlib.sha256(b"".join(sorted(map(str.encode, lines)))).hexdigest()[:16] == checksum
@@ -175,8 +184,21 @@ def test_estonian_quality_has_not_fallen(estonian):
     assert recall(range(4)) > max(0.58, *(recall([d]) for d in range(4)))
 
 
-def test_english_ranking_has_not_fallen():
-    units = senta.extract(DATA / "en_novels/a")
+@pytest.fixture(scope="module")
+def novels():
+    return senta.read(DATA / "en_novels/a")
+
+
+def test_the_default_list_has_not_fallen(novels):
+    """The shipped weights have seen this corpus, so this is a floor and no fair figure."""
+    gold = DATA / "general/en_novels.gold.tsv"
+    figures = senta.evaluate(senta.extract(novels), gold, ordered=True, min_attested=5)
+    assert figures["ap"] > 0.13
+    assert figures["recall"] > 0.95
+
+
+def test_the_ranking_of_the_elected_has_not_fallen(novels):
+    units = by_the_papers(novels)
     gold = DATA / "general/en_novels_a.gold.tsv"
     figures = senta.evaluate(units, gold, ordered=True, min_attested=5)
     assert figures["p_at_1000"] >= 0.16

@@ -47,7 +47,7 @@ def test_json_lines_is_verbatim(units):
     assert {row["words"][0] for row in rows} == set(NASTY)
     for row, unit in zip(rows, units, strict=True):
         assert row == json.loads(json.dumps({name: getattr(unit, name) for name in row}))
-        assert len(row) == 8
+        assert len(row) == 11
 
 
 @pytest.mark.parametrize(("format", "delimiter"), [("tsv", "\t"), ("csv", ",")])
@@ -95,7 +95,17 @@ def test_corpus_text_is_no_markup_in_a_notebook_and_no_command_in_a_terminal(uni
 def test_pandas(units):
     optional("pandas")
     frame = units.to_pandas()
-    assert list(frame) == ["phrase", "count", "documents", "ne", "me", "score"]
+    assert list(frame) == [
+        "phrase",
+        "count",
+        "documents",
+        "ne",
+        "me",
+        "score",
+        "elected",
+        "likely",
+        "headword",
+    ]
     assert frame["phrase"].tolist() == [unit.phrase for unit in units]
 
 
