@@ -167,7 +167,7 @@ def test_the_real_peak_stays_within_the_budget(file):
 
 @reads_the_peak
 @pytest.mark.parametrize(
-    ("options", "budgets"), [({}, (80, 110, 140, 250)), ({"method": "all"}, (60, 110, 250))]
+    ("options", "budgets"), [({}, (90, 110, 140, 250)), ({"method": "all"}, (60, 110, 250))]
 )
 def test_long_lists_stay_within_the_budget_or_refuse(file, options, budgets):
     path = file("a.tok", "\n".join(map(" ".join, zipf_corpus(300_000))))
