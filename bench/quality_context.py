@@ -23,7 +23,10 @@ ADDED, CHANGED = 0.3, 0.03  # Of the text, and of the words in a near copy.
 
 def figures(units, name, **options):
     """With the recall of the first 20,000 rows."""
-    gold, options = DATA / f"general/{name}.gold.tsv", options | {"ordered": True, "min_attested": 5}
+    gold, options = (
+        DATA / f"general/{name}.gold.tsv",
+        options | {"ordered": True, "min_attested": 5},
+    )
     whole, top = (senta.evaluate(rows, gold, **options) for rows in (units, units[:20_000]))
     return *(whole[figure] for figure in FIGURES), top["recall"]
 
@@ -62,7 +65,12 @@ def repetition():
         for pairs in [zip(sentence, rng.random(len(sentence)) < CHANGED, strict=True)]
     ]
     new, first = sentences(others, ADDED * len(corpus) / len(others)), None
-    for title, added in (("nothing", []), ("near copies", near), ("new text", new), ("itself", text)):
+    for title, added in (
+        ("nothing", []),
+        ("near copies", near),
+        ("new text", new),
+        ("itself", text),
+    ):
         longer, start = senta.read(text + added), time.perf_counter()
         top = set(senta.extract(longer)[:1000].columns()["phrase"])
         first = first or top

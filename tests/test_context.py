@@ -134,8 +134,10 @@ def test_entries_mark_rows_however_they_are_spelt(method):
     assert {u.phrase for u in units if u.rejected} == {"sans doute"}
 
 
-def test_a_lexicon_refits_the_ranking_and_keeps_the_rows():
+@pytest.mark.parametrize("cells", [10**8, 10**5], ids=["every row", "a sample"])
+def test_a_lexicon_refits_the_ranking_and_keeps_the_rows(monkeypatch, cells):
     optional("sklearn.linear_model")
+    monkeypatch.setattr("senta.ranking.lexicon._MOST_CELLS", cells)
     corpus = senta.read(prose(20_000))
     plain = senta.extract(corpus)
     wanted = [unit.phrase for unit in plain if unit.words[0] == "belaal" and unit.count > 2]

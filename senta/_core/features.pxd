@@ -100,11 +100,14 @@ cdef struct Lexis:  # What is known of the words, by code.
     float log_tokens
 
 
-cdef inline void describe_counts(const Lexis* lexis, const Unit* unit, Features* out) noexcept nogil:
+cdef inline void describe_counts(
+    const Lexis* lexis, const Unit* unit, Features* out
+) noexcept nogil:
     cdef const Counts* counts = &unit.counts
     cdef const word_t* words = unit.words
     cdef int j, size = unit.size
-    cdef float count = counts.count, log_count = logf(count), rarities = 0, rarest = 0, commonest = 99
+    cdef float count = counts.count, log_count = logf(count)
+    cdef float rarities = 0, rarest = 0, commonest = 99
     for j in range(size):
         rarities += lexis.codes[words[j]].rarity
         rarest = max(rarest, lexis.codes[words[j]].rarity)
@@ -184,6 +187,8 @@ cdef inline float _fit(
     const Lexis* lexis, word_t word, int side, word_t neighbour, float together
 ) noexcept nogil:
     """The neighbour's mean cosine with the word's other neighbours on that side."""
-    cdef float share = min(together * expf(lexis.codes[word].rarity - lexis.log_tokens), <float>0.95)
-    cdef float with_all = dot(lexis.companies[2 * word + side].centre, lexis.codes[neighbour].vector)
+    cdef float share = together * expf(lexis.codes[word].rarity - lexis.log_tokens)
+    cdef const float* centre = lexis.companies[2 * word + side].centre
+    cdef float with_all = dot(centre, lexis.codes[neighbour].vector)
+    share = min(share, <float>0.95)
     return max(min((with_all - share) / (1 - share), <float>1), <float>-1)

@@ -4,7 +4,7 @@ import numpy as np
 
 cdef extern from * nogil:
     """
-    /* A copy for AVX2, chosen at run time. It has no fused multiply-add, so its sums are the same. */
+    /* A copy for AVX2, chosen at run time. Without fused multiply-add its sums are the same. */
     #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) \\
         && !defined(__SANITIZE_ADDRESS__)
     #define SENTA_WIDE __attribute__((target_clones("avx2", "default")))

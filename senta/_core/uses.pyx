@@ -201,7 +201,8 @@ cdef class Walk:
         describe_words(&self.lexis, &unit, out)
         memcpy(&out.freedom.of_first, &self.mates[number, 0, 0], ROLES * sizeof(Mates))
         for i in range(n):
-            before[i], after[i] = code_before(tokens[i], edge), code_after(tokens[i] + node.last, edge)
+            before[i] = code_before(tokens[i], edge)
+            after[i] = code_after(tokens[i] + node.last, edge)
             inside[i] = tokens[i][gap]
             alone += min(before[i], after[i]) >= mark
             if before[i] == edge and after[i] >= mark:  # It may have a final mark.

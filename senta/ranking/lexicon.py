@@ -21,6 +21,7 @@ _REJECTED_WEIGHT = 5  # A row that nobody looked at may be a good one; a rejecte
 # moves the ranking little and a large one moves it far.
 _SCORE_SCALE, _FEATURE_SCALE = 5, 0.55
 _LONGEST_SHARED = 3  # The words of longer entries say little about other rows.
+_MOST_CELLS, _ROWS_AT_A_TIME = 10_000_000, 4096  # A larger fit is made on a sample of the rows.
 
 
 class Matchable(ABC):
@@ -83,11 +84,29 @@ def shared_words(rows: Records, lexicon: Lexicon, search: Matchable) -> Features
 def refit(rows: Records, features: Features, store: Store) -> Floats:
     """Log odds, by logistic regression of known against other rows."""
     linear = require("sklearn.linear_model", "lexicon", "Learning from a lexicon")
-    store.require(20 * len(rows) * (len(features) + 1), "Learning from the lexicon")
-    scaled = (_FEATURE_SCALE * values for values in features.values())
-    matrix = np.column_stack([_SCORE_SCALE * rows["score"], *scaled])
+    fitted, weights = _sample(rows, _MOST_CELLS // (len(features) + 1))
+    store.require(20 * len(fitted) * (len(features) + 1), "Learning from the lexicon")
+
+    def matrix(which: Indices | slice) -> Floats:
+        scaled = (_FEATURE_SCALE * values[which] for values in features.values())
+        return np.column_stack([_SCORE_SCALE * rows["score"][which], *scaled])
+
     model = linear.LogisticRegression(solver="newton-cholesky")
-    model.fit(matrix, rows["known"], np.where(rows["rejected"], _REJECTED_WEIGHT, 1))
-    # Rounded, since the last bits of a matrix product depend on the number of threads.
-    scores: Floats = model.decision_function(matrix).round(6)
-    return scores
+    model.fit(matrix(fitted), rows["known"][fitted], weights)
+    parts = (slice(at, at + _ROWS_AT_A_TIME) for at in range(0, len(rows), _ROWS_AT_A_TIME))
+    scores: Floats = np.concatenate([model.decision_function(matrix(part)) for part in parts])
+    return scores.round(6)  # The last bits of a matrix product depend on the number of threads.
+
+
+def _sample(rows: Records, size: int) -> tuple[Indices, Floats]:
+    """Every marked row and about `size` others, with weights that stand for those left out."""
+    weights = np.where(rows["rejected"], _REJECTED_WEIGHT, 1.0)
+    if len(rows) > size:
+        # Rows with high scores are the ones that the fit could confuse with known ones.
+        lower = np.argsort(-rows["score"], kind="stable")[size // 2 :]
+        lower = lower[~(rows["known"] | rows["rejected"])[lower]]
+        step = 1 + len(lower) // (size // 2)
+        weights[lower] = 0
+        weights[lower[::step]] = step
+    fitted = np.flatnonzero(weights)
+    return fitted, weights[fitted]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from senta._core import company
 from senta._core.arrays import Ids, Records, Singles, Totals
@@ -18,7 +19,7 @@ from senta.runtime.runners import Threads, run_all
 _SAMPLED_USES = 500
 _CONTEXTS = 200  # The commonest codes, by whose company words are compared.
 _BASIS_WORDS = 3000  # The commonest words, whose principal components are the vectors' axes.
-_BASIS_GRID = 1024  # Rounding to this hides the last bits, which depend on BLAS's threads.
+_BASIS_GRID = 1024  # Rounding to this hides the last bits, which depend on the processor.
 _STEM_LETTERS, _ENDING_LETTERS = 4, 2
 _WORDS_AT_A_TIME = 2048
 _SENTENCE_START = 1 << 31
@@ -112,7 +113,8 @@ def _vectors(sample: Ids, starts: Totals, counts: Ids, tokens: int, threads: Thr
 def _principal_axes(rows: Singles) -> Singles:
     scaled = rows / np.maximum(np.sqrt(np.square(rows).sum(1, np.float64, keepdims=True)), 1e-9)
     scaled -= scaled.mean(0)
-    variances, axes = np.linalg.eigh(scaled.T @ scaled)
+    with threadpool_limits(1):  # BLAS ignores `threads`, and its own stall on a busy machine.
+        variances, axes = np.linalg.eigh(scaled.T @ scaled)
     real = np.flatnonzero(variances > 1e-6)[::-1][: company.VECTOR_SIZE]
     basis = np.zeros((rows.shape[1], company.VECTOR_SIZE), np.float32)
     basis[:, : len(real)] = np.round(axes[:, real] * _BASIS_GRID) / _BASIS_GRID
