@@ -1,4 +1,4 @@
-"""Saved corpora and units: round trips, damage, and the files of format version 1."""
+"""Saved corpora and units: round trips, damage, and the files of each format version."""
 
 import pickle
 import struct
@@ -72,21 +72,48 @@ def test_verb_units_round_trip(corpus, tmp_path, method):
     assert with_text.unused() == ["go on"]
 
 
-def test_version_1_files_open():
-    corpus = senta.read(FIXTURES / "version1.senta")
+@pytest.mark.parametrize("version", range(1, container.VERSION + 1))
+def test_corpora_and_verbs_of_every_version_open(version):
+    corpus = senta.read(FIXTURES / f"version{version}.senta")
     assert sentences(corpus, original=True) == split("She gave it UP . / They give up .")
     assert (corpus.document_names.tolist(), corpus.settings.language) == (["d"], "en")
     assert counts(senta.extract_verbs(corpus)) == {"give up": 2}
-    verbs = senta.load(FIXTURES / "version1-verbs.units", corpus)
+    verbs = senta.load(FIXTURES / f"version{version}-verbs.units", corpus)
     assert [(u.phrase, u.count, u.known) for u in verbs] == [("give up", 2, True)]
     assert verbs.annotate(corpus)[1] == ["They", "give_up", "."]
+
+
+def test_version_2_units_open():
+    units = senta.load(FIXTURES / "version2.units")
+    assert [(u.phrase, u.count, u.headword, u.elected, u.likely) for u in units] == [
+        ("stop _ thief", 2, "stop, thief", True, False),
+        ("made up _ mind", 2, "made up … mind", True, False),
+    ]
+    assert (units.settings["method"], units.settings["stopwords"]) == ("context", ("of",))
+
+
+def test_what_is_saved_changes_only_with_the_format_version(corpus, tmp_path):
+    def names(path, kind):
+        with container.opened(path, kind) as (header, arrays):
+            return {*header}, {*arrays}
+
+    for suffix, kind, fresh in (
+        (".senta", "corpus", corpus),
+        ("-verbs.units", "units", senta.extract_verbs(corpus, lexicon=["go on"])),
+        (".units", "units", senta.extract(corpus, lexicon=["go on"])),
+    ):
+        fresh.save(path := tmp_path / f"a{suffix}")
+        assert names(path, kind) == names(FIXTURES / f"version{container.VERSION}{suffix}", kind)
+
+
+def test_version_1_units_open():
     units = senta.load(FIXTURES / "version1.units")
     assert [(u.phrase, u.count, u.ne) for u in units] == [("bill of lading", 3, 1.0)]
     assert units.settings["stopwords"] == ("of",)
 
 
 @pytest.mark.parametrize(
-    ("name", "call"), [("version1.senta", senta.read), ("version1.units", senta.load)]
+    ("name", "call"), [("version1.senta", senta.read), ("version2.units", senta.load)]
 )
 def test_every_truncation_and_every_changed_byte_is_harmless(file, name, call):
     def view(found):
