@@ -41,6 +41,11 @@ def as_lines(strings: Iterable[str]) -> bytes:
     return "".join(s.replace("\n", " ") + "\n" for s in strings).encode(errors="replace")
 
 
+def count_lines(data: bytes) -> int:
+    """Several times as fast as `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+
+
 def as_numbers(values: NDArray[np.generic]) -> bytes:
     """A line for each value, in the shortest form that reads back exactly."""
     listed = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)

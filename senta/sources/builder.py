@@ -16,7 +16,7 @@ from senta._core.phrases import interleave
 from senta._core.vocabulary import Vocabulary
 from senta.corpus import corpus
 from senta.corpus.corpus import Corpus, ReadSettings
-from senta.corpus.strings import Lines, as_lines, as_numbers
+from senta.corpus.strings import Lines, as_lines, as_numbers, count_lines
 from senta.errors import InputError
 from senta.runtime.memory import Store
 from senta.sources.mending import mended
@@ -85,7 +85,7 @@ class Builder:
 
     def _bytes_to_add(self, piece: Piece) -> int:
         """The further memory that `add` takes if every item of the piece is new."""
-        items, length = piece.items.count(b"\n"), len(piece.items)
+        items, length = count_lines(piece.items), len(piece.items)
         size = _PER_STREAM_ENTRY * len(piece.stream) + self._types.bytes_to_add(items, length)
         if piece.kind is Items.RUNS:
             return size + self._runs.bytes_to_learn(items, length)

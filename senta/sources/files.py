@@ -14,6 +14,7 @@ import numpy as np
 
 from senta._core.arrays import Flags
 from senta._core.wrapping import line_feeds
+from senta.corpus.strings import count_lines
 from senta.errors import InputError, ParameterError
 from senta.sources.compression import SUFFIXES, as_file, decompressed
 
@@ -150,7 +151,7 @@ def _decoded(file: IO[bytes], source: str, encoding: str | None) -> Iterator[Blo
                 )
             yield block
             if data := following:
-                line += int(np.count_nonzero(np.frombuffer(block.data, np.uint8) == ord("\n")))
+                line += count_lines(block.data)
 
 
 def _text_before(error: UnicodeError, mark: bytes, encoding: str) -> bytes:

@@ -19,18 +19,20 @@ def mended(corpus: Corpus) -> Corpus:
     marks = np.flatnonzero(np.frombuffer(corpus.types.data, np.uint8) == BROKEN_WORD)
     if not len(marks):
         return corpus
-    broken = np.unique(np.searchsorted(corpus.types.starts, marks, "right") - 1).tolist()
-    forms = corpus.forms.take(np.array(broken)).tolist()
+    broken = np.unique(np.searchsorted(corpus.types.starts, marks, "right") - 1)
+    forms = corpus.forms.take(broken).tolist()
     solid, hyphenated = (_uses(corpus, forms, joint) for joint in (_SOLID, _HYPHENATED))
     # Some texts break lines only at real hyphens, and those have mostly hyphenated spellings.
     hyphens_are_real = np.sign(hyphenated - solid).sum() > 0
-    types = corpus.types.tolist()
-    for number, form, as_solid, as_hyphenated in zip(broken, forms, solid, hyphenated, strict=True):
+    respelt, types = [], corpus.types.take(broken).tolist()
+    for type_, form, as_solid, as_hyphenated in zip(types, forms, solid, hyphenated, strict=True):
         keeps_hyphen = as_hyphenated > as_solid
         if as_hyphenated == as_solid:
             keeps_hyphen = hyphens_are_real or _looks_compound(form)
-        types[number] = _BREAK.sub(_HYPHENATED if keeps_hyphen else _SOLID, types[number])
-    return replace(corpus, types=Lines(as_lines(types)))
+        respelt.append(_BREAK.sub(_HYPHENATED if keeps_hyphen else _SOLID, type_))
+    order = np.arange(len(corpus.types))
+    order[broken] = len(order) + np.arange(len(broken))
+    return replace(corpus, types=Lines(corpus.types.data + as_lines(respelt)).take(order))
 
 
 def _uses(corpus: Corpus, forms: list[str], joint: str) -> Floats:

@@ -3,6 +3,8 @@
 A sentence ends between two runs if the first has the ENDS flag for how the second starts.
 """
 
+from string import ascii_letters
+
 import numpy as np
 import regex
 from icu4py.breakers import SentenceBreaker
@@ -18,6 +20,7 @@ from senta._core.layout import (
 )
 from senta.corpus.corpus import ReadSettings
 from senta.corpus.languages import language_data
+from senta.corpus.strings import Attribute
 
 _UNLESS_LOWER = ENDS_ALWAYS & ~ENDS_BEFORE_LOWER
 _BEFORE_A_CAPITAL = ENDS_BEFORE_UPPER | ENDS_BEFORE_OPENER
@@ -42,8 +45,13 @@ def ending_flags(runs: list[str], reading: ReadSettings) -> Flags:
         asked = [i for i in asked if not _BEFORE_A_NAME.fullmatch(runs[i])]
         locale = _with_abbreviations(reading.language)
     endings, flags = [runs[i][-_CONTEXT:] for i in asked], np.zeros(len(runs), np.uint8)
-    flags[asked] = _UNLESS_LOWER * _breaks(endings, "X", locale)
-    flags[asked] |= np.uint8(ENDS_BEFORE_LOWER) * _breaks(endings, "x", locale)
+    if reading.edition > 1:  # With no abbreviations to look for, one word is as good as another.
+        endings = ["a" + ending.lstrip(ascii_letters) for ending in endings]
+    distinct = Attribute.of("\n".join([*endings, ""]).encode())
+    before_upper, before_lower = (_breaks(distinct.lines.tolist(), word, locale) for word in "Xx")
+    flags[asked] = (_UNLESS_LOWER * before_upper | ENDS_BEFORE_LOWER * before_lower)[
+        distinct.of_type
+    ]
     # A full stop that stands alone, as in tokenised text, belongs to no abbreviation.
     flags[[i for i in asked if runs[i] == "."]] |= np.uint8(ENDS_BEFORE_LOWER | TRAILS)
     if reading.edition > 1:

@@ -41,6 +41,8 @@ _WITH_A_DOT = r"""
     |\p{Lu}\p{M}*+\.(?=\p{Lu}\p{M}*+\p{Ll})                   # An initial with no space after it.
     |\p{L}{1,3}\.(?=\d)                                       # nr.5
 """
+# A short cut: what the other patterns would make of most marks, and of a run's last plain word.
+_COMMONEST = r"""[\n,;:!?"“”—]|\.(?!\.)|[A-Za-zÀ-ÖØ-öø-ž]++(?=[.,;:!?"”—]*+\n)"""
 _TAG = r"(?<![\p{L}\p{N}])[@\#]\p{L}\w*+"
 # Scripts that put no spaces between words. ICU has dictionaries for them.
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Line_Break=Complex_Context}]+")
@@ -104,7 +106,7 @@ def _token_pattern(language: str | None, edition: int) -> regex.Pattern[str]:
     kinds = [rf"(?=[\w+-]{{1,64}}+[.:@])(?:{_ADDRESS}|{dotted})", word, _TAG, _OTHER_TOKENS]
     if data.elided:
         kinds.insert(0, rf"(?i:{data.elided})[\u02bc'\u2018\u2019](?=[\p{{L}}\n«\"])")
-    return regex.compile("|".join(kinds), regex.X)
+    return regex.compile("|".join([_COMMONEST, *kinds]), regex.X)
 
 
 def _glued(text: str, reading: ReadSettings) -> str:
@@ -118,10 +120,11 @@ def _glued(text: str, reading: ReadSettings) -> str:
 
 def _abbreviations(glued: str, language: str | None) -> dict[int, tuple[str, int]]:
     """For each line that may end in an abbreviation or ordinal: that token, and its ENDS flags."""
+    final_dot = f"{_GLUE}."
     before_dot = {
         number: line[:-2].rpartition(_GLUE)[2]
         for number, line in enumerate(glued.split("\n"))
-        if line.endswith(f"{_GLUE}.")
+        if line[-2:] == final_dot
     }
     flags = abbreviation_flags({*before_dot.values()}, language)
     return {line: (f"{word}.", flags[word]) for line, word in before_dot.items() if word in flags}
