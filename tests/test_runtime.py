@@ -167,7 +167,7 @@ def test_the_real_peak_stays_within_the_budget(file):
 
 @reads_the_peak
 @pytest.mark.parametrize(
-    ("options", "budgets"), [({}, (90, 110, 140, 250)), ({"method": "all"}, (60, 110, 250))]
+    ("options", "budgets"), [({}, (70, 80, 95, 140, 250)), ({"method": "all"}, (70, 110, 250))]
 )
 def test_long_lists_stay_within_the_budget_or_refuse(file, options, budgets):
     path = file("a.tok", "\n".join(map(" ".join, zipf_corpus(300_000))))
@@ -177,6 +177,16 @@ def test_long_lists_stay_within_the_budget_or_refuse(file, options, budgets):
         assert peak < megabytes
         outcomes.add(outcome)
     assert outcomes == {"done", "refused"}
+
+
+@reads_the_peak
+def test_a_refit_stays_within_the_budget_or_refuses(file):
+    optional("sklearn.linear_model")
+    path = file("a.tok", "\n".join(map(" ".join, zipf_corpus(300_000))))
+    lexicon = senta.extract(path, max_gap=0, top=100).columns()["phrase"]
+    peaks = {size: outcome_and_peak(path, size, lexicon=lexicon) for size in (280, 700)}
+    assert all(peak < size for size, (_, peak) in peaks.items())
+    assert {outcome for outcome, _ in peaks.values()} == {"done", "refused"}
 
 
 @reads_the_peak

@@ -11,6 +11,7 @@ from senta.corpus.corpus import ReadSettings
 from senta.corpus.strings import Lines
 from senta.errors import require
 from senta.ranking.scores import Features
+from senta.runtime.limits import one_blas_thread
 from senta.runtime.memory import Store
 from senta.sources.lists import words_of
 from senta.table import KNOWN, REJECTED, Column, UnitTable
@@ -85,17 +86,18 @@ def refit(rows: Records, features: Features, store: Store) -> Floats:
     """Log odds, by logistic regression of known against other rows."""
     linear = require("sklearn.linear_model", "lexicon", "Learning from a lexicon")
     fitted, weights = _sample(rows, _MOST_CELLS // (len(features) + 1))
-    store.require(20 * len(fitted) * (len(features) + 1), "Learning from the lexicon")
+    store.require(28 * len(fitted) * (len(features) + 1), "Learning from the lexicon")
 
     def matrix(which: Indices | slice) -> Floats:
         scaled = (_FEATURE_SCALE * values[which] for values in features.values())
         return np.column_stack([_SCORE_SCALE * rows["score"][which], *scaled])
 
     model = linear.LogisticRegression(solver="newton-cholesky")
-    model.fit(matrix(fitted), rows["known"][fitted], weights)
     parts = (slice(at, at + _ROWS_AT_A_TIME) for at in range(0, len(rows), _ROWS_AT_A_TIME))
-    scores: Floats = np.concatenate([model.decision_function(matrix(part)) for part in parts])
-    return scores.round(6)  # The last bits of a matrix product depend on the number of threads.
+    with one_blas_thread():
+        model.fit(matrix(fitted), rows["known"][fitted], weights)
+        scores: Floats = np.concatenate([model.decision_function(matrix(part)) for part in parts])
+    return scores.round(6)  # The last bits of a matrix product depend on the processor.
 
 
 def _sample(rows: Records, size: int) -> tuple[Indices, Floats]:

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -67,3 +68,12 @@ def _read(path: Path) -> str:
         return path.read_text()
     except OSError:
         return ""
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS knows nothing of `threads`, and its own threads stall on a busy machine."""
+    from threadpoolctl import threadpool_limits  # Most runs never need it.
+
+    with threadpool_limits(1):
+        yield

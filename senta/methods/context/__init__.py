@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from senta._core.arrays import Floats, Ids, Mask, Records, Shapes, Singles
+from senta._core.arrays import Floats, Ids, Indices, Mask, Records, Shapes, Singles
 from senta.corpus.corpus import Corpus
 from senta.engine.explain import Explanation
 from senta.engine.schedule import elect
@@ -34,7 +34,8 @@ SIEVE = Sieve(
     least_attraction=0.7, gap_factor=4, telling_share=0.25, fragment_share=0.9, edge_word_ratio=1000
 )
 LEAST_GAPPED_LOG_ODDS = -3.8  # Below this a gapped unit is hopeless too, unless its NE is telling.
-_BYTES_PER_ROW, _BYTES_TO_REFIT = 300, 1500  # For each unit, until it is scored.
+_BYTES_PER_ROW, _BYTES_TO_REFIT = 300, 2200  # For each unit, until it is scored.
+_ROWS_AT_A_TIME = 1024
 _REPEATS_WORTH_A_REMARK = 0.01
 
 
@@ -84,11 +85,12 @@ class ContextSearch(NgramSearch):
             resources.store.require(len(rows) * _BYTES_TO_REFIT, "Learning from the lexicon")
         parts = resilient(lambda: [*describing.score(describer, units, for_refit, resources)])
         odds, sentence_share, fillers, features = map(np.concatenate, zip(*parts, strict=True))
+        del parts
         rows["score"] = odds + sum(priors(corpus, profiles, units, sentence_share).values())
         kept = np.flatnonzero(~_is_hopeless(rows["shape"], rows["score"], rows["ne"]))
         rows = converted(rows.take(kept), self.method.dtype)
         headwords = give_headwords(rows, fillers[kept], corpus, profiles.word_of_code)
-        learnable = _learnable(features[kept], units.take(kept), describer) if for_refit else {}
+        learnable = _learnable(features, units, kept, describer) if for_refit else {}
         return Candidates([rows], learnable, scores.probability, headwords)
 
     def sift(self, resources: Resources) -> tuple[Records, Listed, Profiles, Ids] | None:
@@ -152,11 +154,17 @@ def _row_of(units: Listed, word_of_code: Ids, words: list[int], members: Members
     return int(same_shape[is_same.all(1)][0])
 
 
-def _learnable(features: Singles, units: Listed, describer: Describer) -> scores.Features:
-    """The features on one scale, and the vectors of the first and the last word."""
+def _learnable(
+    features: Singles, units: Listed, kept: Indices, describer: Describer
+) -> scores.Features:
+    """For the kept units: the features on one scale, and the first and the last word's vectors."""
     model, vectors = describer.contiguous, describer.profiles.codes["vector"]
     low, high = model.bounds
-    scaled = (np.clip(features, low, high) - model.means) / np.maximum(high - low, 1)
-    last = units.words[np.arange(len(features)), np.bitwise_count(units.shapes) - 1]
-    matrix = np.hstack([scaled, vectors[units.words[:, 0]], vectors[last]])
-    return {str(number): column for number, column in enumerate(matrix.T)}
+    columns = np.empty((features.shape[1] + 2 * vectors.shape[1], len(kept)), np.float32)
+    for at in range(0, len(kept), _ROWS_AT_A_TIME):
+        rows = kept[at : at + _ROWS_AT_A_TIME]
+        scaled = (np.clip(features[rows], low, high) - model.means) / np.maximum(high - low, 1)
+        first = units.words[rows, 0]
+        last = units.words[rows, np.bitwise_count(units.shapes[rows]) - 1]
+        columns[:, at : at + len(rows)] = np.hstack([scaled, vectors[first], vectors[last]]).T
+    return {str(number): column for number, column in enumerate(columns)}

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from senta._core import company
 from senta._core.arrays import Ids, Records, Singles, Totals
@@ -13,6 +12,7 @@ from senta._core.vocabulary import Vocabulary, letter_profile
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import as_lines
 from senta.engine.text import Alphabet, encode
+from senta.runtime.limits import one_blas_thread
 from senta.runtime.resources import Resources
 from senta.runtime.runners import Threads, run_all
 
@@ -113,7 +113,7 @@ def _vectors(sample: Ids, starts: Totals, counts: Ids, tokens: int, threads: Thr
 def _principal_axes(rows: Singles) -> Singles:
     scaled = rows / np.maximum(np.sqrt(np.square(rows).sum(1, np.float64, keepdims=True)), 1e-9)
     scaled -= scaled.mean(0)
-    with threadpool_limits(1):  # BLAS ignores `threads`, and its own stall on a busy machine.
+    with one_blas_thread():
         variances, axes = np.linalg.eigh(scaled.T @ scaled)
     real = np.flatnonzero(variances > 1e-6)[::-1][: company.VECTOR_SIZE]
     basis = np.zeros((rows.shape[1], company.VECTOR_SIZE), np.float32)

@@ -27,6 +27,8 @@ from senta.ranking.rank import Candidates
 from senta.runtime.resources import Resources
 from senta.table import ELECTED, Column, UnitTable
 
+# Bytes for the task graph and its small arrays, which the store does not see.
+_TASKS_PER_TOKEN, _TASKS_AT_MOST = 80, 24_000_000
 # Bytes of the arrays that `Text.of` and `Formula.of` work with.
 _PER_TYPE, _PER_TYPE_AND_THREAD, _PER_SPELLING_BYTE, _PER_FREQUENT_WORD = 56, 8, 5, 120
 
@@ -123,7 +125,8 @@ class NgramSearch(Search):
 
     def text(self, min_count: int, resources: Resources) -> Text:
         counted = self.counted(resources)
-        size = 4 * len(counted) + self._bytes_for_types(resources)
+        for_tasks = min(_TASKS_PER_TOKEN * len(counted), _TASKS_AT_MOST)
+        size = 4 * len(counted) + self._bytes_for_types(resources) + for_tasks
         resources.store.require(size, "Searching this corpus")
         text = Text.of(counted, self.alphabet, min_count, resources.threads)
         return replace(text, tokens=len(self.corpus))
