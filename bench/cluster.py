@@ -18,14 +18,15 @@ def received(dask_worker):
 
 def rows(client, path):
     corpus = senta.read(path)
-    for title, source, min_count in (
-        ("file", path, None),
-        ("corpus", corpus, None),
-        ("corpus", corpus, 2),
+    for title, source, method, min_count in (
+        ("file", path, "context", None),
+        ("file", path, "senta", None),
+        ("corpus", corpus, "senta", None),
+        ("corpus", corpus, "senta", 2),
     ):
 
-        def extract(source=source, min_count=min_count, **options):
-            return senta.extract(source, min_count=min_count, threads=2, **options)
+        def extract(source=source, method=method, min_count=min_count, **options):
+            return senta.extract(source, method=method, min_count=min_count, threads=2, **options)
 
         local, remote = best_time(extract, 5), best_time(lambda: extract(client=client), 5)
         client.run(lambda dask_worker: dask_worker.transfer_incoming_log.clear())
@@ -37,6 +38,7 @@ def rows(client, path):
         ratio = f"{remote / local:.2f}"
         yield (
             title,
+            method,
             used,
             local,
             remote,
@@ -57,7 +59,16 @@ if __name__ == "__main__":
         scheduler_kwargs={"dashboard": False},
         silence_logs=logging.ERROR,
     )
-    header = ["From", "min_count", "Threads, s", "Dask, s", "Ratio", "Tasks", "Task time, s"]
+    header = [
+        "From",
+        "Method",
+        "min_count",
+        "Threads, s",
+        "Dask, s",
+        "Ratio",
+        "Tasks",
+        "Task time, s",
+    ]
     with cluster, Client(cluster) as client:
         path = sys.argv[1] if sys.argv[1:] else plain("en_11m.tok.txt")
         print_table([*header, "Bytes a token between workers"], rows(client, path))

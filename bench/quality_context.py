@@ -1,4 +1,4 @@
-"""The context method's figures in docs/benchmarks.md. It takes about ten minutes.
+"""The context method's figures in docs/benchmarks.md. It takes about half an hour.
 
 usage: python bench/quality_context.py [FOLDER]   (which receives each left-out list as TSV)
 """

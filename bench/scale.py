@@ -54,7 +54,7 @@ def budget():
     novels = DATA / "en_novels"
     tokens = len(senta.read(novels))
     yield run("all novels", tokens, novels, output="free.tsv")
-    yield run("the same, --memory 1GB", tokens, novels, "--memory=1GB")
+    yield run("the same, --memory 1.5GB", tokens, novels, "--memory=1.5GB")
     if not filecmp.cmp(CACHE / "free.tsv", CACHE / "units.tsv", shallow=False):
         raise SystemExit("The budget changed the output.")
 

@@ -23,7 +23,7 @@ from senta.runtime.limits import resident_memory, usable_memory
 _SPILL_FILE_BYTES = 1 << 29
 _SPILL_FILE_SHARE = 1 / 8  # Of all that has been spilled.
 _TRUSTED = 0.85  # Of the free budget. The rest is for the allocator and for small objects.
-_USUAL_FIXED, _USUAL_PER_TOKEN = 300_000_000, 16  # Bytes that suffice at the default min_count.
+_USUAL_FIXED, _USUAL_PER_TOKEN = 500_000_000, 24  # Bytes that suffice at the default min_count.
 
 
 def parse_size(size: int | str) -> int:

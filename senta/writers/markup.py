@@ -26,6 +26,7 @@ _COLUMNS_LINE = re.compile(rb"# *global\.columns *=.*\n?")
 _COMMENTS = re.compile(rb"(?:#.*\n)*")
 _SENT_ID = re.compile(rb"(?m)^# *sent_id *= *(\S.*)\n")
 _TEXT = re.compile(rb"(?m)^# *text *=")
+_GLUED = b"SpaceAfter=No"
 _CATEGORY = ":VID"  # Of the categories that PARSEME has in every language, the broadest.
 
 
@@ -102,6 +103,8 @@ def _with_metadata(
     Its validator reads the former as a `sent_id`, of which a sentence may have only one.
     """
     origin = b"# source_sent_id = . %b " % "_".join(Path(source).name.split()).encode()
+    form = next(columns.index(name) for name in ("FORM", "WORD", "TOKEN") if name in columns)
+    id_column = columns.index("ID") if "ID" in columns else None
     for sentence in filter(None, (block.strip(b"\n") for block in cupt.split(b"\n\n"))):
         number, end = next(counter), _COMMENTS.match(sentence).end()  # type: ignore[union-attr]
         comments, rows = sentence[:end], sentence[end:]
@@ -110,22 +113,24 @@ def _with_metadata(
             line = origin + (b"_".join(own[1].split()) if own else b"%d" % number) + b"\n"
             comments = comments.replace(own[0], line) if own else comments + line
         if not _TEXT.search(comments):
-            comments += b"# text = %b\n" % _running_text(rows, columns)
+            comments += b"# text = %b\n" % _running_text(rows, form, id_column)
         yield comments + rows + b"\n\n"
 
 
-def _running_text(rows: bytes, columns: list[str]) -> bytes:
+def _running_text(rows: bytes, form: int, id_column: int | None) -> bytes:
     """A range such as `1-2 im` stands for its words."""
-    form = next(columns.index(name) for name in ("FORM", "WORD", "TOKEN") if name in columns)
-    text, covered = [], 0
-    for row in (row for row in rows.split(b"\n") if b"\t" in row):
-        cells = row.split(b"\t")
-        token_id = cells[columns.index("ID")] if "ID" in columns else b""
-        first, _, last = token_id.partition(b"-")
-        if b"." in first or (first.isdigit() and int(first) <= covered):
+    text, covered, splits = [], 0, max(form, id_column or 0) + 1
+    may_be_glued = _GLUED in rows
+    for row in rows.split(b"\n"):
+        cells = row.split(b"\t", splits)
+        if len(cells) == 1:
             continue
-        covered = int(last) if last.isdigit() else covered
-        text += [cells[form], b"" if b"SpaceAfter=No" in row else b" "]
+        if id_column is not None and (covered or not cells[id_column].isdigit()):
+            first, _, last = cells[id_column].partition(b"-")
+            if b"." in first or (first.isdigit() and int(first) <= covered):
+                continue
+            covered = int(last) if last.isdigit() else 0
+        text.append(cells[form] if may_be_glued and _GLUED in row else cells[form] + b" ")
     return b"".join(text).strip()
 
 
