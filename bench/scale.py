@@ -74,7 +74,7 @@ def sizes():
     synthetic.write(11_000_000, path)
     density = synthetic.frequent_occurrences(senta.read(path))
     print(f"The first 11M tokens have {density:.1f} frequent occurrences a token.", file=sys.stderr)
-    for tokens in (500_000, 5_000_000, 50_000_000, 500_000_000):
+    for tokens in (500_000, 5_000_000, 50_000_000, 500_000_000, 1_000_000_000):
         synthetic.write(tokens, path)
         yield run("synthetic", tokens, path)
     path.unlink()
