@@ -157,6 +157,15 @@ def outcome_and_peak(path, megabytes, **options):
     return outcome, 1024 * int(kibibytes) / 1e6
 
 
+def assert_stays_within_or_refuses(path, budgets, **options):
+    outcomes = set()
+    for megabytes in budgets:
+        outcome, peak = outcome_and_peak(path, megabytes, **options)
+        assert peak < megabytes
+        outcomes.add(outcome)
+    assert outcomes == {"done", "refused"}
+
+
 @reads_the_peak
 def test_the_real_peak_stays_within_the_budget(file):
     path = file("twice.tok", "\n".join(map(" ".join, zipf_corpus(50_000) * 2)))
@@ -167,16 +176,11 @@ def test_the_real_peak_stays_within_the_budget(file):
 
 @reads_the_peak
 @pytest.mark.parametrize(
-    ("options", "budgets"), [({}, (70, 80, 95, 140, 250)), ({"method": "all"}, (70, 110, 250))]
+    ("options", "budgets"), [({}, (70, 80, 95, 140, 250)), ({"method": "all"}, (60, 70, 110, 250))]
 )
 def test_long_lists_stay_within_the_budget_or_refuse(file, options, budgets):
     path = file("a.tok", "\n".join(map(" ".join, zipf_corpus(300_000))))
-    outcomes = set()
-    for megabytes in budgets:
-        outcome, peak = outcome_and_peak(path, megabytes, **options)
-        assert peak < megabytes
-        outcomes.add(outcome)
-    assert outcomes == {"done", "refused"}
+    assert_stays_within_or_refuses(path, budgets, **options)
 
 
 @reads_the_peak
@@ -184,9 +188,7 @@ def test_a_refit_stays_within_the_budget_or_refuses(file):
     optional("sklearn.linear_model")
     path = file("a.tok", "\n".join(map(" ".join, zipf_corpus(300_000))))
     lexicon = senta.extract(path, max_gap=0, top=100).columns()["phrase"]
-    peaks = {size: outcome_and_peak(path, size, lexicon=lexicon) for size in (280, 700)}
-    assert all(peak < size for size, (_, peak) in peaks.items())
-    assert {outcome for outcome, _ in peaks.values()} == {"done", "refused"}
+    assert_stays_within_or_refuses(path, (280, 700), lexicon=lexicon)
 
 
 @reads_the_peak
@@ -203,12 +205,7 @@ def test_extreme_vocabularies_stay_within_the_budget_or_refuse(
 ):
     words = (f"w{i}" for i in range(distinct)) if distinct > 1 else ["w"] * 1_500_000
     path = file(name, " ".join(words))
-    outcomes = set()
-    for megabytes in budgets:
-        outcome, peak = outcome_and_peak(path, megabytes, **options)
-        assert peak < megabytes
-        outcomes.add(outcome)
-    assert outcomes == {"done", "refused"}
+    assert_stays_within_or_refuses(path, budgets, **options)
 
 
 @pytest.mark.parametrize(

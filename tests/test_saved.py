@@ -113,7 +113,12 @@ def test_version_1_units_open():
 
 
 @pytest.mark.parametrize(
-    ("name", "call"), [("version1.senta", senta.read), ("version2.units", senta.load)]
+    ("name", "call"),
+    [
+        ("version1.senta", senta.read),
+        ("version1.units", senta.load),
+        ("version2.units", senta.load),
+    ],
 )
 def test_every_truncation_and_every_changed_byte_is_harmless(file, name, call):
     def view(found):
