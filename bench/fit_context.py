@@ -33,7 +33,7 @@ from senta.ranking.perceptron import Perceptron
 from senta.ranking.scores import LIKELY_LOG_ODDS
 from senta.runtime.resources import Allowance
 from senta.sources.lists import read_gold
-from senta.table import UnitTable
+from senta.table import UnitTable, has_gap
 
 NOVELS = {"en": "en_novels/a", "fr": "fr_novels", "de": "de_novels"}
 CREDIT = (
@@ -125,7 +125,7 @@ def _sample(language, tokens):
         phrases,
         as_matrix(features),
         sum(priors(corpus, profiles, units, features["alone"]["as_sentence"]).values()),
-        units.shapes & (units.shapes + 1) != 0,
+        has_gap(units.shapes),
         np.array([key_of(phrase) in entries(language) for phrase in phrases]),
         is_possessive[fillers[:, :2]].all(1),
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from senta._core.arrays import Indices, Mask, Records
+from senta._core.arrays import Indices, Mask, Records, Shapes
 from senta._core.phrases import spell
 from senta._core.vocabulary import Vocabulary
 from senta.corpus.strings import NO_LINES, Lines, as_lines
@@ -34,6 +34,11 @@ def row_dtype(columns: Iterable[Column], max_size: int) -> np.dtype[np.void]:
     fields |= {"words": np.dtype(("u4", (max_size,))), "shape": np.dtype("u2")}
     widest_first = sorted(fields.items(), key=lambda field: -field[1].alignment)
     return np.dtype(widest_first, align=True)
+
+
+def has_gap(shapes: Shapes) -> Mask:
+    gapped: Mask = shapes & (shapes + 1) != 0
+    return gapped
 
 
 def present_words(rows: Records) -> Mask:

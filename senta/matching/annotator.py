@@ -22,7 +22,7 @@ from senta.runtime.resources import Allowance, Resources
 from senta.runtime.runners import run_lazily
 from senta.sources.inputs import Source
 from senta.sources.reader import ReadOptions, read_like
-from senta.table import UnitTable
+from senta.table import UnitTable, has_gap
 
 T = TypeVar("T")
 _HOW_TO_PASS_TEXT = "Pass a sentence as a list of tokens, and text as senta.read([text])."
@@ -97,7 +97,7 @@ class Annotator:
     @cached_property
     def contiguous(self) -> Applied:
         shapes = self._listing.table.rows["shape"]
-        return _best_first(self._listing.take(shapes & (shapes + 1) == 0))
+        return _best_first(self._listing.take(~has_gap(shapes)))
 
     def read(self, source: Source, options: ReadOptions, resources: Resources) -> Corpus:
         return read_like(source, self._listing.reading, options, resources, self.needs_tags, False)

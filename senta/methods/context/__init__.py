@@ -28,7 +28,7 @@ from senta.ranking.perceptron import shipped
 from senta.ranking.rank import Candidates
 from senta.runtime.resources import Resources
 from senta.runtime.runners import resilient
-from senta.table import ELECTED, HEADWORD, LIKELY, Column, converted, present_words
+from senta.table import ELECTED, HEADWORD, LIKELY, Column, converted, has_gap, present_words
 
 SIEVE = Sieve(
     least_attraction=0.7, gap_factor=4, telling_share=0.25, fragment_share=0.9, edge_word_ratio=1000
@@ -144,8 +144,7 @@ def _describer(text: Ids, profiles: Profiles) -> Describer:
 
 
 def _is_hopeless(shapes: Shapes, log_odds: Floats, ne: Floats) -> Mask:
-    is_gapped: Mask = shapes & (shapes + 1) != 0
-    return is_gapped & (log_odds < LEAST_GAPPED_LOG_ODDS) & (ne < SIEVE.telling_share)
+    return has_gap(shapes) & (log_odds < LEAST_GAPPED_LOG_ODDS) & (ne < SIEVE.telling_share)
 
 
 def _row_of(units: Listed, word_of_code: Ids, words: list[int], members: Members) -> int:

@@ -16,6 +16,7 @@ from senta.runtime import progress
 from senta.runtime.memory import Store
 from senta.runtime.resources import Resources
 from senta.runtime.runners import in_order, run_all
+from senta.table import has_gap
 
 _SMALL = 5000  # Units that one task describes sooner than several could be started.
 _USES_PER_UNIT = 50  # A unit takes about as long as this many uses of its first word.
@@ -51,7 +52,7 @@ class Describer:
     gapped: Perceptron
 
     def log_odds(self, features: Records, shapes: Shapes) -> Floats:
-        is_gapped, odds = shapes & (shapes + 1) != 0, np.empty(len(shapes))
+        is_gapped, odds = has_gap(shapes), np.empty(len(shapes))
         for model, chosen in ((self.contiguous, ~is_gapped), (self.gapped, is_gapped)):
             odds[chosen] = model.log_odds(as_matrix(features), np.flatnonzero(chosen))
         return odds

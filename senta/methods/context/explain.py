@@ -9,6 +9,7 @@ from senta._core.arrays import Records, Shapes, Singles
 from senta.methods.context.describing import Describer, Listed, mates_in, places
 from senta.methods.context.profiles import Profiles
 from senta.ranking.scores import LIKELY_LOG_ODDS
+from senta.table import has_gap
 
 _WORTH_TELLING = 0.4  # Log odds.
 _MOST_REASONS = 3
@@ -28,7 +29,7 @@ def their_mates(units: Listed, row: int, profiles: Profiles) -> Singles:
 
 def effects(describer: Describer, features: Records, shapes: Shapes) -> dict[str, float]:
     """How far the log odds would fall if each group of features were as usual."""
-    is_gapped = bool(shapes[0] & (shapes[0] + 1))
+    is_gapped = has_gap(shapes)[0]
     usual = (describer.gapped if is_gapped else describer.contiguous).means.view(features.dtype)
     own = describer.log_odds(features, shapes)[0]
     falls = {}

@@ -7,7 +7,7 @@ from senta._core.phrases import interleave
 from senta.corpus.corpus import Corpus
 from senta.corpus.languages import language_data
 from senta.corpus.strings import Lines
-from senta.table import UnitTable, present_words
+from senta.table import UnitTable, has_gap, present_words
 
 _ANY = "…".encode()  # For a gap with no usual filler.
 _UNSPACED = (b",", b";", b":", b".", b"!", b"?")
@@ -19,7 +19,7 @@ def give_headwords(rows: Records, fillers: Ids, corpus: Corpus, word_of_code: Id
     `fillers` has the commonest codes in each row's first gap.
     """
     words, is_elided = corpus.words.lines, elided(corpus)
-    is_gapped = rows["shape"] & (rows["shape"] + 1) != 0
+    is_gapped = has_gap(rows["shape"])
     gapped, joined = np.flatnonzero(is_gapped), np.zeros(0, np.intp)
     if is_elided.any():
         joined = np.flatnonzero(

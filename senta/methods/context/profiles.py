@@ -8,6 +8,7 @@ import numpy as np
 
 from senta._core import company
 from senta._core.arrays import Ids, Records, Singles, Totals
+from senta._core.layout import WORD_BITS
 from senta._core.vocabulary import Vocabulary, letter_profile
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import as_lines
@@ -22,7 +23,7 @@ _BASIS_WORDS = 3000  # The commonest words, whose principal components are the v
 _BASIS_GRID = 1024  # Rounding to this hides the last bits, which depend on the processor.
 _STEM_LETTERS, _ENDING_LETTERS = 4, 2
 _WORDS_AT_A_TIME = 2048
-_SENTENCE_START = 1 << 31
+_SENTENCE_START = WORD_BITS + 1
 _BYTES_PER_CODE, _BYTES_PER_SAMPLED_USE, _FIXED_BYTES = 900, 14, 8000 * _BASIS_WORDS
 
 
