@@ -14,6 +14,7 @@ from support import FIXTURES, conllu, counts, sentences, split, written
 
 import senta
 from senta.corpus import container
+from senta.corpus.arcs import arcs_to_save
 
 TEXT = "She:she:PRON gave:give:VERB it::PRON UP::ADP . / They::PRON give::VERB up::ADP ."
 
@@ -151,11 +152,16 @@ SOUND_NUMBERS = {
     "document_starts": [0, 2, 5],
 }
 SOUND_LINES = {"types": b"a\nb\nc\n", "document_names": b"d\ne\n"}
+SOUND_ARCS = {
+    "heads": np.array([1, 0, 0, -1, 0], np.int16),
+    "relations": np.array([1, 2, 2, 1, 0], np.uint8),
+    "labels": b"\nobj\nroot\n",
+}
 
 
 def forged(folder, **changes):
     """A corpus file with valid checksums, whatever its parts are."""
-    parts = SOUND_NUMBERS | SOUND_LINES | changes
+    parts = SOUND_NUMBERS | SOUND_LINES | SOUND_ARCS | changes
     arrays = {k: np.array(v, np.uint32) if isinstance(v, list) else v for k, v in parts.items()}
     container.save(folder / "forged.senta", "corpus", {}, arrays)
     return folder / "forged.senta"
@@ -169,6 +175,7 @@ def test_any_sound_arrays_give_the_units_of_their_text(tmp_path, numbered):
         tokens=[token for sentence in numbered for token in sentence],
         sentence_starts=starts,
         document_starts=[0, starts[1], starts[-1]],
+        **arcs_to_save(None),
     )
     text = [["abc"[token] for token in sentence] for sentence in numbered]
     assert sentences(senta.read(path)) == text
@@ -197,6 +204,18 @@ def test_any_sound_arrays_give_the_units_of_their_text(tmp_path, numbered):
         ("types", b"a\nb\n\xff\n"),
         ("document_names", b"d\n"),
         ("document_names", b"d\ne\nf\n"),
+        ("heads", np.array([-1, 0, 0, -1, 0], np.int16)),
+        ("heads", np.array([2, 0, 0, -1, 0], np.int16)),
+        ("heads", np.array([1, 0, -1, -1, 0], np.int16)),
+        ("heads", np.array([1, 0, 0, -1, 1], np.int16)),
+        ("heads", np.array([1, 0, 0, -1], np.int16)),
+        ("heads", np.zeros(0, np.int16)),
+        ("heads", [1, 0, 0, 0, 0]),
+        ("relations", np.array([1, 2, 2, 1, 3], np.uint8)),
+        ("relations", np.array([1, 2, 2, 1], np.uint8)),
+        ("relations", [1, 2, 2, 1, 0]),
+        ("labels", b"obj\nroot\nx\n"),
+        ("labels", b"\nobj\n\xff\n"),
     ],
 )
 def test_valid_checksums_on_nonsense_never_reach_a_kernel(tmp_path, part, value):

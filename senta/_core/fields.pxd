@@ -1,12 +1,19 @@
 # Lines of tab-separated fields, as both reading (scan.pyx) and annotating (cupt.pyx) see them.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp, memcpy
 
 from senta._core.types cimport lowest_bit
 
 cdef enum:
     MAX_FIELDS = 64
+
+cdef enum:  # A token's arc as its source gives it: its own number, its head's, and a label's id.
+    ROW_NUMBER, ROW_HEAD, ROW_LABEL, ROW_WIDTH
+
+cdef enum:
+    UNNUMBERED = 0x7FFFFFFF  # Above any number of MAX_DIGITS.
+    MAX_DIGITS = 9
 
 
 cdef inline const uint8_t* trimmed_line(
@@ -47,6 +54,19 @@ cdef inline int split_fields(
             p += 1
     fields[count] = end + 1
     return count
+
+
+cdef inline uint32_t number_in(const uint8_t* p, const uint8_t* end) noexcept nogil:
+    """UNNUMBERED unless the field is all digits."""
+    cdef uint32_t number = 0
+    if not 0 < end - p <= MAX_DIGITS:
+        return UNNUMBERED
+    while p < end:
+        if not c"0" <= p[0] <= c"9":
+            return UNNUMBERED
+        number = 10 * number + (p[0] - c"0")
+        p += 1
+    return number
 
 
 cdef inline int kind_of_id(const uint8_t* p, const uint8_t* end) noexcept nogil:

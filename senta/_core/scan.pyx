@@ -14,7 +14,10 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memchr, memcmp, memcpy, memmove, memset
 
-from senta._core.fields cimport MAX_FIELDS, kind_of_id, split_fields, trimmed_line
+from senta._core.fields cimport (
+    MAX_FIELDS, ROW_HEAD, ROW_LABEL, ROW_NUMBER, ROW_WIDTH, UNNUMBERED, kind_of_id, number_in,
+    split_fields, trimmed_line,
+)
 from senta._core.types cimport DOCUMENT_START, FIRST_ITEM, LINE_END, lowest_bit
 from senta._core.vocabulary cimport Vocabulary, resized
 
@@ -22,7 +25,7 @@ cdef extern from "Python.h":
     bint Py_UNICODE_ISSPACE(Py_UCS4) nogil
 
 cdef enum:  # The places in a `columns` array.
-    ID, FORM, LEMMA, TAG, FEATURES, MISC, COLUMN_ROLES
+    ID, FORM, LEMMA, TAG, FEATURES, MISC, NUMBER, HEAD, RELATION, COLUMN_ROLES
 
 _ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*))""")
 
@@ -35,6 +38,10 @@ class BadLine(ValueError):
 cdef class Scanner:
     cdef readonly Vocabulary items
     cdef readonly list names  # Of the documents that the stream starts.
+    cdef readonly Vocabulary labels  # Of arcs. The first is empty, and stands for no arc.
+    cdef bint has_arcs  # The input is a table with HEAD and RELATION.
+    cdef uint32_t* arcs  # Then a row for each token.
+    cdef int64_t arc_count, arc_room
     cdef uint32_t* ids
     cdef int64_t size, room
     cdef uint8_t* row  # Scratch: a token's columns joined into an item, or edited input.
@@ -43,16 +50,26 @@ cdef class Scanner:
 
     def __cinit__(self):
         self.items, self.names = Vocabulary(), []
+        self.labels = Vocabulary(b"\n")
 
     def __dealloc__(self):
         free(self.ids)
         free(self.row)
+        free(self.arcs)
 
     def __len__(self):
         return self.size
 
     def stream(self):
         return np.array(<uint32_t[:self.size]>self.ids) if self.size else np.empty(0, np.uint32)
+
+    def arc_rows(self):
+        """For each token its number, its head's number and its label; or None."""
+        if not self.has_arcs:
+            return None
+        if not self.arc_count:
+            return np.empty((0, ROW_WIDTH), np.uint32)
+        return np.array(<uint32_t[:self.arc_count * ROW_WIDTH]>self.arcs).reshape(-1, ROW_WIDTH)
 
     def start_document(self, str name):
         self.names.append(name)
@@ -118,7 +135,8 @@ cdef class Scanner:
               bint lempos, bint blank_breaks):
         """A token a line, in CoNLL-U or a vertical file. LINE_END ends a sentence.
 
-        columns: the index of the id, form, lemma, tag, features and misc fields, or -1.
+        columns: the index of the id, form, lemma, tag, features, misc, number, head and relation
+        fields, or -1. The id must be as in CoNLL-U; the number is what heads refer to.
         width: the fields that a line must have; a vertical file may have more or fewer.
         lempos: lemmas end in a tag, as `go-v` does.
         blank_breaks: a blank line ends a sentence.
@@ -134,6 +152,7 @@ cdef class Scanner:
         cdef const uint8_t* last
         cdef const uint8_t* fields[MAX_FIELDS + 2]
         cdef int count, i
+        self.has_arcs = columns[HEAD] >= 0 and columns[RELATION] >= 0
         with nogil:
             while p < end:
                 line_end = trimmed_line(&p, &last, end)
@@ -162,6 +181,8 @@ cdef class Scanner:
                         self.push(LINE_END)
                     if i:
                         self.token(fields, &columns[0], lempos, last - p)
+                        if self.has_arcs:
+                            self.arc(fields, &columns[0], end)
                 p = line_end + (line_end < end)
 
     cdef inline int push(self, int64_t item) except -1 nogil:
@@ -202,6 +223,31 @@ cdef class Scanner:
                 n += 1
         self.last_token = n - 1
         return self.push(FIRST_ITEM + self.items.intern(self.row, n - 1, self.row + n))
+
+    cdef int arc(
+        self, const uint8_t** fields, const int* columns, const uint8_t* end
+    ) except -1 nogil:
+        if self.arc_count == self.arc_room:
+            self.arcs = <uint32_t*>resized(
+                self.arcs, (2 * self.arc_room + 1024) * ROW_WIDTH * sizeof(uint32_t)
+            )
+            self.arc_room = 2 * self.arc_room + 1024
+        cdef uint32_t* arc = self.arcs + self.arc_count * ROW_WIDTH
+        self.arc_count += 1
+        cdef int at = columns[NUMBER]
+        arc[ROW_NUMBER] = number_in(fields[at], fields[at + 1] - 1) if at >= 0 else UNNUMBERED
+        at = columns[HEAD]
+        if fields[at + 1] - 1 == fields[at]:  # Some vertical files leave a root's head empty.
+            arc[ROW_HEAD] = 0
+        else:
+            arc[ROW_HEAD] = number_in(fields[at], fields[at + 1] - 1)
+        at = columns[RELATION]
+        cdef int64_t length = fields[at + 1] - 1 - fields[at]
+        if arc[ROW_HEAD] == UNNUMBERED or length == 0 or (length == 1 and fields[at][0] == c"_"):
+            arc[ROW_LABEL] = 0
+        else:
+            arc[ROW_LABEL] = self.labels.intern(fields[at], length, end)
+        return 0
 
     cdef int comment(self, const uint8_t* p, const uint8_t* end) except -1 nogil:
         while p < end and p[0] == c" ":

@@ -23,7 +23,7 @@ MAGIC = b"\x89SENTA\r\n"
 _PREFIX = struct.Struct("<8sIII")  # The magic, the version, and the header's size and CRC-32.
 _ALIGNMENT = 64
 Contents = Mapping[str, NDArray[np.generic] | bytes]
-_DTYPES = ("|u1", "|b1", "<u2", "<u4", "<f8")
+_DTYPES = ("|u1", "|b1", "<i2", "<u2", "<u4", "<f8")
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from senta._core.arrays import Ids, Mask, Totals
 from senta._core.text import repeated_sentences, tally
 from senta._core.vocabulary import field, has_alphanumeric
 from senta.corpus import container
+from senta.corpus.arcs import Arcs, arcs_to_save, saved_arcs
 from senta.corpus.container import expect
 from senta.corpus.languages import language_data
 from senta.corpus.migrations import Header
@@ -21,6 +22,7 @@ from senta.corpus.strings import Attribute, Lines, normalise, plain_letters
 MAX_TOKENS = 4_000_000_000  # Positions are 32 bits wide.
 EDITION = 2
 _TOKENS_AT_A_TIME = 1 << 16
+_PARSED_SHARE = 0.9
 
 # A type is one distinct token with all that is known about it: a line of these fields, of which
 # the last ones may be missing. GLUE is `+` when no space follows the token.
@@ -79,6 +81,7 @@ class Corpus:
     blank_lines: Ids | None = None
     inputs: tuple[Path, ...] = ()  # What it was read from. Not saved.
     read_as: tuple[str, ...] = ()  # For the summary, where a name misled. Not saved.
+    arcs: Arcs | None = None  # None if no token has one.
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -137,6 +140,13 @@ class Corpus:
         return has_tag[self.tags.of_type]
 
     @cached_property
+    def is_parsed(self) -> bool:
+        """Whether nearly all tokens have an arc."""
+        if self.arcs is None:
+            return False
+        return bool(np.count_nonzero(self.arcs.relations) >= _PARSED_SHARE * len(self))
+
+    @cached_property
     def repeats(self) -> Mask:
         """Whether each sentence has the same words as an earlier one."""
         return repeated_sentences(self.tokens, self.words.of_type, self.sentence_starts)
@@ -171,9 +181,11 @@ class Corpus:
     def without(self, sentences: Mask) -> "Corpus":
         lengths = np.diff(self.sentence_starts)
         kept_before = np.concatenate([[0], np.cumsum(lengths * ~sentences)]).astype(np.uint32)
+        is_kept = np.repeat(~sentences, lengths)
         rest = replace(
             self,
-            tokens=self.tokens[np.repeat(~sentences, lengths)],
+            tokens=self.tokens[is_kept],
+            arcs=self.arcs.only(is_kept) if self.arcs else None,
             sentence_starts=kept_before[np.concatenate([~sentences, [True]])],
             document_starts=kept_before[
                 np.searchsorted(self.sentence_starts, self.document_starts)
@@ -201,6 +213,7 @@ class Corpus:
             "document_starts": self.document_starts,
             "types": self.types.data,
             "document_names": self.document_names.data,
+            **arcs_to_save(self.arcs),
         }
         container.save(path, "corpus", self.settings.as_options(), arrays, self.inputs)
 
@@ -221,6 +234,7 @@ class Corpus:
                 expect((starts[1:] > starts[:-1]).all())
             expect((sentences[np.searchsorted(sentences, documents)] == documents).all())
             expect(len(names) == len(documents) - 1)
+            reading, arcs = ReadSettings(**settings), saved_arcs(arrays, sentences)
             return cls(
-                tokens, sentences, documents, types, names, ReadSettings(**settings), None, inputs
+                tokens, sentences, documents, types, names, reading, inputs=inputs, arcs=arcs
             )

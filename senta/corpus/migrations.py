@@ -30,9 +30,18 @@ def _units_to_2(header: Header, arrays: Arrays) -> None:
         arrays.setdefault(name, np.zeros(len(arrays["shape"]), bool))
 
 
+def _corpus_to_3(reading: Header, arrays: Arrays) -> None:
+    arrays["heads"] = np.zeros(0, np.int16)
+    arrays["relations"] = arrays["labels"] = np.zeros(0, np.uint8)
+
+
+def _units_to_3(header: Header, arrays: Arrays) -> None:
+    pass
+
+
 # STEPS[kind][v - 1] turns version v into v + 1.
 STEPS: dict[str, list[Callable[[Header, Arrays], None]]] = {
-    "corpus": [_corpus_to_2],
-    "units": [_units_to_2],
+    "corpus": [_corpus_to_2, _corpus_to_3],
+    "units": [_units_to_2, _units_to_3],
 }
 VERSION = len(STEPS["corpus"]) + 1

@@ -19,6 +19,7 @@ from senta.corpus.corpus import Corpus, ReadSettings
 from senta.corpus.strings import Lines, as_lines, as_numbers, count_lines
 from senta.errors import InputError
 from senta.runtime.memory import Store
+from senta.sources.linker import Linker
 from senta.sources.mending import mended
 from senta.sources.pieces import Items, Piece
 
@@ -76,7 +77,7 @@ class Builder:
         self._settings, self._store = settings, store
         self._types, self._runs, self._assembler = Vocabulary(), _Runs(), Assembler()
         self._arrays = [bytearray() for _ in ("tokens", "sentences", "documents", "blank lines")]
-        self._names = bytearray()
+        self._names, self._linker = bytearray(), Linker()
         self._last_name, self._unnamed, self._has_raw_text = "", 0, False
         self._read_as: dict[str, list[str]] = {}  # The files of each format.
 
@@ -87,6 +88,7 @@ class Builder:
         """The further memory that `add` takes if every item of the piece is new."""
         items, length = count_lines(piece.items), len(piece.items)
         size = _PER_STREAM_ENTRY * len(piece.stream) + self._types.bytes_to_add(items, length)
+        size += self._linker.bytes_to_add(piece, len(self))
         if piece.kind is Items.RUNS:
             return size + self._runs.bytes_to_learn(items, length)
         if piece.kind is Items.UNBROKEN:
@@ -110,6 +112,7 @@ class Builder:
             tables = self._one_token_each(piece)
         # Wrapping line breaks are spaces by now. The first edition broke only at blank lines.
         ends_to_break = 2 if raw and self._settings.edition == 1 else 1
+        position = len(self)
         *additions, blank_lines, abbreviation = self._assembler.feed(
             piece.stream, *tables, ends_to_break
         )
@@ -117,6 +120,7 @@ class Builder:
             self._arrays[0][-8:] = np.uint32(abbreviation - 1).tobytes()
         if len(self) > corpus.MAX_TOKENS:
             raise InputError(f"A corpus can hold {corpus.MAX_TOKENS:,} tokens. Split this one.")
+        self._linker.add(piece, position, sentence_starts=additions[1])
         if piece.kind is Items.LINES:
             additions.append(blank_lines)
         for array, addition in zip(self._arrays, additions, strict=False):
@@ -126,7 +130,7 @@ class Builder:
     def finish(self) -> Corpus:
         if self._store:  # The types and the names are copied, and indexed.
             size = 2 * (self._types.length + len(self._names)) + 8 * len(self._types)
-            self._store.require(size, READING)
+            self._store.require(size + self._linker.bytes_to_finish(len(self)), READING)
         for starts in self._arrays[1:3]:
             starts += np.uint32(len(self)).tobytes()
         arrays = (np.frombuffer(array, np.uint32) for array in self._arrays)
@@ -137,7 +141,8 @@ class Builder:
             f"{first}{f' and {len(more):,} more' if more else ''} read as {title}"
             for title, (first, *more) in self._read_as.items()
         )
-        whole = replace(whole, read_as=read_as).without_empty_documents()
+        arcs = self._linker.finish(len(self))
+        whole = replace(whole, read_as=read_as, arcs=arcs).without_empty_documents()
         return mended(whole) if self._has_raw_text else whole
 
     def _one_token_each(self, piece: Piece) -> _Tables:

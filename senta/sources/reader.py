@@ -12,6 +12,7 @@ from typing import TypedDict, cast
 
 from senta._core.scan import Scanner
 from senta._core.vocabulary import Vocabulary
+from senta.corpus.arcs import BYTES_PER_ARC
 from senta.corpus.corpus import EDITION, Corpus, ReadSettings
 from senta.errors import ParameterError, check_choice
 from senta.runtime import progress
@@ -68,7 +69,8 @@ def read(
     )
     if asked.dedupe and not corpus.settings.dedupe:
         for_sentences = _DEDUPE_PER_SENTENCE * len(corpus.sentence_starts)
-        for_copy = _DEDUPE_PER_TOKEN * len(corpus) + for_sentences
+        per_token = _DEDUPE_PER_TOKEN + (BYTES_PER_ARC if corpus.arcs else 0)
+        for_copy = per_token * len(corpus) + for_sentences
         resources.store.require(_bytes_for_words(corpus) + for_copy, "Removing repeated sentences")
         corpus = corpus.deduplicated()
     if tags or asked.tagger is not None:

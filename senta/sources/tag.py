@@ -14,7 +14,9 @@ import numpy as np
 from senta import __version__
 from senta._core.arrays import Ids, Indices, Mask
 from senta._core.vocabulary import Vocabulary
+from senta.corpus.arcs import Arcs
 from senta.corpus.corpus import Corpus, ReadSettings
+from senta.corpus.migrations import VERSION
 from senta.corpus.strings import Lines
 from senta.runtime import progress
 from senta.runtime.resources import Resources
@@ -54,14 +56,17 @@ def tag(corpus: Corpus, tagger: str | None, resources: Resources, drafts: Path |
         settings=replace(tagged.settings, tagger=tagger),
         blank_lines=corpus.blank_lines,
         read_as=corpus.read_as,
+        arcs=corpus.arcs if tagger == VABAMORF else tagged.arcs,  # Vabamorf keeps the tokens.
     )
 
 
 def _only(corpus: Corpus, chosen: Mask) -> Corpus:
     """The chosen sentences, as one document."""
     lengths = np.diff(corpus.sentence_starts)
-    tokens, starts = corpus.tokens[np.repeat(chosen, lengths)], _starts(lengths[chosen])
-    return Corpus(tokens, starts, starts[[0, -1]], corpus.types, Lines(b"\n"), corpus.settings)
+    is_kept = np.repeat(chosen, lengths)
+    tokens, starts = corpus.tokens[is_kept], _starts(lengths[chosen])
+    part = Corpus(tokens, starts, starts[[0, -1]], corpus.types, Lines(b"\n"), corpus.settings)
+    return replace(part, arcs=corpus.arcs.only(is_kept) if corpus.arcs else None)
 
 
 def _replaced(corpus: Corpus, chosen: Mask, tagged: Corpus) -> Corpus:
@@ -77,7 +82,20 @@ def _replaced(corpus: Corpus, chosen: Mask, tagged: Corpus) -> Corpus:
         renumbered[used] = types.add(source.types.take(used).data)
         tokens[places] = renumbered[source.tokens]
     names = rest.document_names
-    return Corpus(tokens, starts, starts[[0, -1]], Lines(types.lines()), names, tagged.settings)
+    whole = Corpus(tokens, starts, starts[[0, -1]], Lines(types.lines()), names, tagged.settings)
+    return replace(whole, arcs=_merged(rest.arcs, tagged.arcs, is_new))
+
+
+def _merged(old: Arcs | None, new: Arcs | None, is_new: Mask) -> Arcs | None:
+    if old is None and new is None:
+        return None
+    heads, relations = np.zeros(len(is_new), np.int16), np.zeros(len(is_new), np.uint16)
+    labels = Vocabulary(b"\n")
+    for arcs, places in ((old, ~is_new), (new, is_new)):
+        if arcs is not None:
+            heads[places] = arcs.heads
+            relations[places] = labels.add(arcs.labels.data).astype(np.uint16)[arcs.relations]
+    return Arcs.of(heads, relations, Lines(labels.lines()))
 
 
 def _starts(lengths: Ids) -> Ids:
@@ -119,7 +137,12 @@ def _batches(
         starts = starts - starts[0]
         path = None
         if drafts:
-            made_from = [__version__.encode(), tagger.encode(), tokens, starts.tobytes()]
+            made_from = [
+                f"{__version__} {VERSION}".encode(),
+                tagger.encode(),
+                tokens,
+                starts.tobytes(),
+            ]
             digest = hashlib.sha256(b"\0".join(made_from))
             path = drafts / f"{digest.hexdigest()[:32]}.senta"
             if (kept := open_draft(path)) is not None:

@@ -21,6 +21,9 @@ _ROLES = (
     ("upos", "pos", "tag"),
     ("feats", "msd"),
     ("misc",),
+    ("id", "ref"),
+    ("head", "dephead"),
+    ("deprel",),
 )
 # XML's only: HTML's rules would also find one in `x&notes`.
 _ENTITY = re.compile(rb"&(?:lt|gt|quot|apos|amp|#\d{1,7}|#x[\da-fA-F]{1,6});")

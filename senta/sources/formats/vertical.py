@@ -46,7 +46,9 @@ class Vertical(Format):
         items = unescaped(scanner.items.lines())
         names = [unescaped(name.encode(errors="replace")).decode() for name in scanner.names]
         kind = Items.TYPES if self.marks_sentences else Items.UNBROKEN
-        return Piece(kind, items, scanner.stream(), names, self.language)
+        return replace(
+            Piece.scanned(kind, scanner, self.language), items=items, document_names=names
+        )
 
 
 def _unnamed_columns(head: Block) -> tuple[tuple[str, ...], str | None]:
