@@ -203,4 +203,4 @@ def _token_lists(lists: Iterable[object], name: str, kind: Items = Items.LINES) 
 def _doc(doc: "Doc | Span", name: str) -> Piece:
     sentences, marked = doc_sentences(doc)
     language = doc.vocab.lang if doc.vocab.lang not in ("", "xx") else None
-    return Piece.of_types(Items.TYPES if marked else Items.UNBROKEN, name, sentences, language)
+    return Piece.of_analysed(Items.TYPES if marked else Items.UNBROKEN, name, sentences, language)

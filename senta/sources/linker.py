@@ -45,7 +45,8 @@ class Linker:
         labels = self._labels.add(piece.arcs.labels)
         labels[labels > _LAST_LABEL] = 0
         rows = piece.arcs.rows.copy()
-        rows[:, LABEL] = labels[rows[:, LABEL]]
+        if len(labels) > 1:
+            rows[:, LABEL] = labels.take(rows[:, LABEL])
         self._last_number = number_rows(piece.stream, rows, self._last_number)
         self._rows += rows.ravel().data
         if len(sentence_starts):

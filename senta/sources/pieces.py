@@ -1,7 +1,6 @@
 """A piece is a scanned stretch of a corpus: its distinct items, and the order they come in."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
@@ -10,8 +9,11 @@ from senta._core.arrays import Ids
 from senta._core.heads import NO_NUMBER
 from senta._core.layout import DOCUMENT_START, FIRST_ITEM, LINE_END
 from senta._core.scan import Scanner
+from senta._core.vocabulary import Vocabulary
 from senta.corpus.arcs import Arcs
 from senta.corpus.corpus import Corpus
+from senta.corpus.strings import as_lines
+from senta.tagging.spacy_pipeline import Analysed
 
 NUMBER, HEAD, LABEL, ROW_WIDTH = range(4)  # As in fields.pxd.
 
@@ -49,6 +51,17 @@ class ArcRows:
         np.add(numbers, arcs.heads, out=rows[:, HEAD], casting="unsafe")  # A root heads itself.
         return cls(rows, arcs.labels.data)
 
+    @classmethod
+    def of_analysed(cls, sentences: list[list[Analysed]]) -> "ArcRows | None":
+        if not any(token.label for tokens in sentences for token in tokens):
+            return None
+        numbered = [pair for tokens in sentences for pair in enumerate(tokens, 1)]
+        rows, labels = np.empty((len(numbered), ROW_WIDTH), np.uint32), Vocabulary(b"\n")
+        rows[:, NUMBER] = NO_NUMBER
+        rows[:, HEAD] = [number + token.head for number, token in numbered]
+        rows[:, LABEL] = labels.add(as_lines(token.label for _, token in numbered))
+        return cls(rows, labels.lines())
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -75,12 +88,12 @@ class Piece:
         return cls(Items.TYPES, corpus.types.data, stream, names, corpus.settings.language, arcs)
 
     @classmethod
-    def of_types(
-        cls, kind: Items, name: str, sentences: Iterable[list[str]], language: str | None
+    def of_analysed(
+        cls, kind: Items, name: str, sentences: list[list[Analysed]], language: str | None
     ) -> "Piece":
         """One document."""
         scanner = Scanner()
         scanner.start_document(name)
-        for types in sentences:
-            scanner.types(types)
-        return cls.scanned(kind, scanner, language)
+        for tokens in sentences:
+            scanner.types([token.type for token in tokens])
+        return replace(cls.scanned(kind, scanner, language), arcs=ArcRows.of_analysed(sentences))

@@ -26,6 +26,7 @@ from senta.sources.drafts import open_draft, save_draft
 from senta.sources.pieces import Items, Piece
 from senta.tagging import spacy_pipeline, vabamorf
 from senta.tagging.coverage import describe_untagged, untagged_documents
+from senta.tagging.spacy_pipeline import Analysed
 
 VABAMORF = "vabamorf"
 MIN_BATCH_TOKENS = 4000
@@ -157,14 +158,14 @@ def tag_batch(tagger: str, types: bytes, starts: Ids) -> Corpus:
     tokens = [(form, rest[:1] == ["+"]) for form, *rest in fields]
     cuts = [range(first, stop, _LONGEST) for first, stop in pairwise(starts.tolist())]
     stretches = [tokens[at : min(at + _LONGEST, cut.stop)] for cut in cuts for at in cut]
-    tagged: Iterator[list[str]]
+    tagged: Iterator[list[Analysed]]
     language: str | None
     if tagger == VABAMORF:
-        language, tagged = "et", map(vabamorf.tag, stretches)
+        language, tagged = "et", ([*map(Analysed, vabamorf.tag(s))] for s in stretches)
     else:
         pipeline = spacy_pipeline.load(tagger)
         language, tagged = pipeline.lang, spacy_pipeline.tag(pipeline, stretches)
-    sentences = ([line for _ in cut for line in next(tagged)] or [""] for cut in cuts)
+    sentences = [[token for _ in cut for token in next(tagged)] or [Analysed("")] for cut in cuts]
     builder = Builder(ReadSettings())
-    builder.add(Piece.of_types(Items.TYPES, tagger, sentences, language))
+    builder.add(Piece.of_analysed(Items.TYPES, tagger, sentences, language))
     return builder.finish()

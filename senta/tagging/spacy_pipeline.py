@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeGuard, cast
+from typing import TYPE_CHECKING, NamedTuple, TypeGuard, cast
 
 from senta.corpus.strings import normalise
 from senta.errors import InputError, ParameterError, require
@@ -17,16 +17,24 @@ Form = tuple[str, bool]  # A token's spelling, and whether no space follows it.
 _LONGEST_WORD = 200  # In characters. spaCy is slow on far longer ones, and then refuses them.
 
 
+class Analysed(NamedTuple):
+    """A token's type, as a line, and its arc as `Arcs` has it."""
+
+    type: str
+    head: int = 0
+    label: str = ""
+
+
 def is_doc(value: object) -> "TypeGuard[Doc | Span]":
     """Whether this is a spaCy Doc or Span, without importing spaCy."""
     return hasattr(value, "vocab") and hasattr(value, "text_with_ws")
 
 
-def doc_sentences(doc: "Doc | Span") -> tuple[list[list[str]], bool]:
-    """The type lines of each sentence, and whether the pipeline marked sentences at all."""
+def doc_sentences(doc: "Doc | Span") -> tuple[list[list[Analysed]], bool]:
+    """The tokens of each sentence, and whether the pipeline marked sentences at all."""
     marked = doc.doc.has_annotation("SENT_START") and doc is doc.doc
     sentences = doc.doc.sents if marked else [doc]
-    return [_types(tokens, (token.text for token in tokens)) for tokens in sentences], marked
+    return [_analysed(tokens, (token.text for token in tokens)) for tokens in sentences], marked
 
 
 @cache
@@ -38,7 +46,7 @@ def load(name: str) -> "Language":
             f"neither. To get one, run: python -m spacy download {name}"
         )
     try:
-        # The parser stays: rules that read its labels tell main-verb `have` from the auxiliary.
+        # The parser gives the arcs, and its labels tell main-verb `have` from the auxiliary.
         pipeline = spacy.load(name, exclude=["senter", "ner"])
         if not isinstance(pipeline, spacy.Language):
             raise TypeError("it is another kind of package")
@@ -52,7 +60,7 @@ def load(name: str) -> "Language":
     return cast("Language", pipeline)
 
 
-def tag(pipeline: "Language", sentences: Iterable[list[Form]]) -> Iterator[list[str]]:
+def tag(pipeline: "Language", sentences: Iterable[list[Form]]) -> Iterator[list[Analysed]]:
     """The pipeline tokenises again, since its model expects its own tokens (do n't).
 
     It does not see a token that is too long to be a word, which becomes a symbol.
@@ -61,14 +69,15 @@ def tag(pipeline: "Language", sentences: Iterable[list[Form]]) -> Iterator[list[
     texts = (_text(group) for groups in parted for group in groups if not _is_huge(group[0]))
     docs = _docs(pipeline, (normalise(text, lowercase=False) for text in texts))
     for groups in parted:
-        types = []
+        analysed = []
         for group in groups:
             if _is_huge(group[0]):
-                types += [f"{form}\t{'+' if glued else ''}\t\tSYM" for form, glued in group]
+                types = (f"{form}\t{'+' if glued else ''}\t\tSYM" for form, glued in group)
+                analysed += [*map(Analysed, types)]
             else:
                 doc = next(docs)
-                types += _types(doc, _spellings(doc, _text(group)), ends_glued=group[-1][1])
-        yield types
+                analysed += _analysed(doc, _spellings(doc, _text(group)), ends_glued=group[-1][1])
+        yield analysed
 
 
 def _is_huge(token: Form) -> bool:
@@ -112,13 +121,33 @@ def _spellings(doc: "Doc", original: str) -> list[str]:
     return [original[origins[token.idx] : origins[token.idx + len(token)]] for token in doc]
 
 
-def _types(tokens: "Doc | Span", spellings: Iterable[str], ends_glued: bool = False) -> list[str]:
+def _analysed(
+    tokens: "Doc | Span", spellings: Iterable[str], ends_glued: bool = False
+) -> list[Analysed]:
+    """White space is no token."""
+    kept = [pair for pair in zip(tokens, spellings, strict=True) if not pair[0].is_space]
+    places = {token.i: place for place, (token, _) in enumerate(kept)}
     return [
-        f"{_cell(spelling)}\t{'' if _space_follows(token, ends_glued) else '+'}"
-        f"\t{_cell(token.lemma_)}\t{token.pos_}\t{token.morph}"
-        for token, spelling in zip(tokens, spellings, strict=True)
-        if not token.is_space
+        Analysed(
+            f"{_cell(spelling)}\t{'' if _space_follows(token, ends_glued) else '+'}"
+            f"\t{_cell(token.lemma_)}\t{token.pos_}\t{token.morph}",
+            *_arc(token, places),
+        )
+        for token, spelling in kept
     ]
+
+
+def _arc(token: "Token", places: dict[int, int]) -> tuple[int, str]:
+    """What depends on white space goes to the head of that, or is a root in its stead."""
+    head, label = token.head, token.dep_
+    if head.is_space:
+        ancestors = [*token.ancestors]
+        head = next((ancestor for ancestor in ancestors if not ancestor.is_space), token)
+        if head.i == token.i:
+            label = ancestors[-1].dep_
+    if not label or head.i not in places:  # A Span may leave the head out.
+        return 0, ""
+    return places[head.i] - places[token.i], label
 
 
 def _space_follows(token: "Token", ends_glued: bool) -> bool:

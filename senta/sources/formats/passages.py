@@ -10,6 +10,7 @@ from senta.sources.pieces import Items, Piece
 NO_BREAK = "\0"  # A line ends within a word. XML cannot hold this character.
 _BROKEN_AT_HYPHEN = re.compile(r"[-¬](?<=\w.)[ \t]*[\n\0][\s\0]*")
 _UNIVERSAL_TAG = "UPosTag="  # ParlaMint gives it among the features.
+_RELATION = "ud-syn:"  # It starts the `ana` of a link that is an arc, in ParlaMint.
 _UNMARKED_TOKEN = re.compile(r"[^\s\0]+")
 
 
@@ -35,7 +36,10 @@ class _Word:
     def form(self) -> str:
         return _joined("".join(self.text)).strip() or self.attributes.get("norm", "")
 
-    def row(self, number: int, following: "_Word | None") -> str:
+    def id(self) -> str | None:
+        return self.attributes.get("xml:id")
+
+    def row(self, number: int, following: "_Word | None", head: str, relation: str) -> str:
         tag, features = self.attributes.get("pos", ""), self.attributes.get("msd", "")
         if features.startswith(_UNIVERSAL_TAG):
             tag, _, features = features.removeprefix(_UNIVERSAL_TAG).partition("|")
@@ -43,7 +47,7 @@ class _Word:
             following is not None and following.attributes.get("join") in ("left", "both")
         )
         lemma, misc = self.attributes.get("lemma", ""), "SpaceAfter=No" if is_joined else ""
-        cells = (str(number), self.form(), lemma, tag, "", features, "", "", "", misc)
+        cells = (str(number), self.form(), lemma, tag, "", features, head, relation, "", misc)
         return "\t".join([" ".join(cell.split()) or "_" for cell in cells]) + "\n"
 
 
@@ -54,6 +58,7 @@ class Passage:
         self._text: list[str] = []
         self._parts: list[_Word | str] = []  # Words, and the text between them.
         self._open: list[_Word] = []
+        self._links: dict[str | None, tuple[str, str]] = {}  # By a word's id: its head's, and how.
 
     def __bool__(self) -> bool:
         return bool(self._text or self._parts)
@@ -76,6 +81,12 @@ class Passage:
         if self._open and not (word := self._open.pop()).has_parts and word.form().strip():
             self._parts.append(word)
 
+    def link(self, attributes: dict[str, str]) -> None:
+        """As in `<link ana="ud-syn:compound_prt" target="#head #dependent"/>`."""
+        ids = [target.removeprefix("#") for target in attributes.get("target", "").split()]
+        if (analysis := attributes.get("ana", "")).startswith(_RELATION) and len(ids) == 2:
+            self._links[ids[1]] = ids[0], analysis.removeprefix(_RELATION).replace("_", ":")
+
     def is_tokenised(self) -> bool:
         """Prose may mark a word here and there, and tokenised text may leave punctuation bare."""
         words = sum(isinstance(part, _Word) for part in self._parts)
@@ -94,8 +105,12 @@ class Passage:
                 words += (_Word({}, [token]) for token in _UNMARKED_TOKEN.findall(part))
             else:
                 words.append(part)
-        pairs = zip(words, [*words[1:], None], strict=True)
-        rows = (word.row(number, following) for number, (word, following) in enumerate(pairs, 1))
+        numbers = {word.id(): str(number) for number, word in enumerate(words, 1)}
+        rows = []
+        for number, (word, following) in enumerate(zip(words, [*words[1:], None], strict=True), 1):
+            head_id, relation = self._links.get(word.id(), ("", ""))
+            head = "0" if relation == "root" else numbers.get(head_id, "")
+            rows.append(word.row(number, following, head, relation))
         return "".join(rows) + "\n"
 
 

@@ -135,6 +135,8 @@ class _Reader:
             self._characters(NO_BREAK if attributes.get("break") == "no" else "\n")
         elif name in _TOKENS and self._is_in_text():
             self._passage.open_word(attributes)
+        elif (name, parent) == ("link", "linkGrp"):
+            self._passage.link(attributes)
 
     def _end(self, _: str) -> None:
         name, is_block = self._open.pop()
