@@ -1,5 +1,6 @@
 """Arcs: how they are read, and that every way of rebuilding a corpus keeps them."""
 
+import os
 import pickle
 from itertools import pairwise
 
@@ -10,24 +11,27 @@ from hypothesis import strategies as st
 from support import FIXTURES, conllu, optional, sentences
 
 import senta
-from senta.sources import files
+from senta._core.heads import stay_in_sentences
+from senta.corpus import schemes
+from senta.sources import files, tag
 
 GAVE_UP = "She>2:nsubj gave>0:root it>2:obj up>2:compound:prt"
 GAVE_UP_ARCS = [(1, "nsubj"), (0, "root"), (-1, "obj"), (-2, "compound:prt")]
 NO_ARC = (0, "")
 
 
-def row(number, form, head, label, upos="X"):
-    return f"{number}\t{form}\t{form}\t{upos}\t_\t_\t{head}\t{label}\t_\t_\n"
+def row(number, form, head, label, upos="X", lemma="_", features="_"):
+    return f"{number}\t{form}\t{lemma}\t{upos}\t_\t{features}\t{head}\t{label}\t_\t_\n"
 
 
 def parsed(text, upos="X"):
-    """CoNLL-U from `form>head:label` tokens, with `/` between sentences."""
+    """CoNLL-U from `form>head:label` or `form|UPOS|lemma|FEATS>head:label`. `/` ends a sentence."""
     lines = []
     for sentence in text.split("/"):
         for number, token in enumerate(sentence.split(), 1):
-            form, arc = token.split(">")
-            lines.append(row(number, form, *arc.split(":", 1), upos))
+            word, arc = token.split(">")
+            form, *tags = word.split("|")
+            lines.append(row(number, form, *arc.split(":", 1), *tags or [upos]))
         lines.append("\n")
     return "".join(lines)
 
@@ -36,9 +40,9 @@ def read(text, **options):
     return senta.read([text], format="conllu", **options)
 
 
-def arcs_of(corpus):
+def arcs_of(corpus, arcs=None):
     """The distance to the head and the label of each token, by sentence."""
-    arcs = corpus.arcs
+    arcs = arcs or corpus.arcs
     pairs = [*zip(arcs.heads.tolist(), arcs.labels.take(arcs.relations).tolist(), strict=True)]
     return [pairs[a:b] for a, b in pairwise(corpus.sentence_starts.tolist())]
 
@@ -172,3 +176,145 @@ def test_punctuation_that_ends_a_sentence_early_shifts_no_head(file, any_block_s
     text = "Hi\t4\tccomp\n!\t1\tpunct\nhe\t4\tnsubj\nsaid\t0\troot\n\n"
     corpus = senta.read(file("a.vert", text * 2), columns="word head deprel")
     assert arcs_of(corpus) == [[NO_ARC, (-1, "punct")], [(1, "nsubj"), (0, "root")]] * 2
+
+
+def test_tei_links_are_arcs():
+    text = """<TEI><text><body><s xml:id="s">
+        " <name><w xml:id="a">She</w></name> <w xml:id="b">gave</w>
+        <w>'tup<w xml:id="c" norm="it"/><w xml:id="d" norm="up"/></w> <pc xml:id="e">.</pc>
+        <linkGrp targFunc="head argument" type="UD-SYN">
+          <link ana="ud-syn:compound_prt" target="#b #d"/> <link ana="ud-syn:root" target="#s #b"/>
+          <link ana="ud-syn:nsubj" target="#b #a"/> <link ana="ud-syn:obj" target="#b #c"/>
+          <link ana="ud-syn:punct" target="#lost #e"/> <link ana="ud-syn:dep"/>
+        </linkGrp>
+        <linkGrp type="SRL"><link ana="srl:ACT" target="#d #a"/></linkGrp>
+    </s></body></text></TEI>"""
+    assert arcs_of(senta.read([text], format="xml")) == [[NO_ARC, *GAVE_UP_ARCS, NO_ARC]]
+
+
+def test_white_space_in_a_doc_shifts_no_head():
+    spacy = optional("spacy")
+    doc = spacy.tokens.Doc(
+        spacy.blank("en").vocab,
+        words=["She", "\n", "gave", " ", "it", "\t", "up", "\n", "Go", "on"],
+        heads=[2, 0, 2, 2, 2, 2, 5, 7, 7, 8],
+        deps=["nsubj", "dep", "root", "dep", "obj", "dep", "compound:prt", "root", "dep", "prt"],
+    )
+    assert arcs_of(senta.read(doc)) == [GAVE_UP_ARCS, [(0, "root"), (-1, "prt")]]
+    assert senta.read(doc[4:7]).arcs is None
+    assert arcs_of(senta.read(doc[2:5])) == [GAVE_UP_ARCS[1:3]]
+    assert senta.read(spacy.blank("en")("She gave up.")).arcs is None
+
+
+def test_a_tagger_parses_beside_parsed_text_and_across_cuts(file, monkeypatch):
+    optional("spacy")
+    pipeline = os.environ.get("SENTA_SPACY_MODEL") or optional("en_core_web_sm").__name__
+    monkeypatch.setattr(tag, "_LONGEST", 5)
+    raw = file("a.tok", f"She gave it up . She gave it up . {'x' * 300} She gave it up\n")
+    corpus = senta.read([raw, file("b.conllu", parsed(GAVE_UP))], tagger=pipeline)
+    own = [(1, "nsubj"), (0, "ROOT"), (-1, "dobj"), (-2, "prt")]
+    assert arcs_of(corpus) == [[*own, (-3, "punct")] * 2 + [NO_ARC, *own], GAVE_UP_ARCS]
+    assert arcs_of(corpus, schemes.universal(corpus))[0][-4:] == GAVE_UP_ARCS
+
+
+SOUND = (
+    "She|PRON>2:nsubj sat|VERB>0:root on|ADP>4:case top|NOUN>2:obl of|ADP>6:case it|PRON>4:nmod "
+    "and|CCONJ>8:cc won|VERB>2:conj"
+)
+CONVERSIONS = [
+    (
+        "cats|NOUN>2:nsubjpass fed|VERB>0:root at|ADP>4:case home|NOUN>2:nmod and|CCONJ>2:cc "
+        "not|PART>7:neg given|VERB>2:conj way|NOUN>7:dobj:lvc",
+        "2:nsubj:pass 0:root 4:case 2:obl 7:cc 7:advmod 2:conj 7:obj:lvc",
+    ),
+    (
+        "went|VERB>0:ROOT right|ADV>3:advmod on|ADP>1:prep foot|NOUN>3:pobj of|ADP>4:prep "
+        "his|PRON>7:poss own|NOUN>5:pobj",
+        "0:root 4:advmod 4:case 1:obl 7:case 7:nmod:poss 4:nmod",
+    ),
+    (
+        "ran|VERB>0:ROOT out|ADP>1:prep of|ADP>2:prep time|NOUN>3:pobj because|SCONJ>1:prep "
+        "of|ADP>5:pcomp it|PRON>5:pobj",
+        "0:root 4:case 4:case 1:obl 7:case 7:case 1:obl",
+    ),
+    (
+        "put|VERB>0:ROOT up|ADP>1:prt with|ADP>1:prep by|ADP>1:prep trying|VERB>4:pcomp "
+        "to|PART>7:aux go|VERB>5:xcomp",
+        "0:root 1:compound:prt 1:obl 5:mark 1:advcl 7:mark 5:xcomp",
+    ),
+    (
+        "given|VERB>0:ROOT me|PRON>1:dative to|ADP>1:dative you|PRON>3:pobj by|ADP>1:agent "
+        "her|PRON>5:pobj",
+        "0:root 1:iobj 4:case 1:obl 6:case 1:obl:agent",
+    ),
+    (
+        "is|AUX>0:ROOT red|ADJ>1:acomp big|ADJ>2:conj and|CCONJ>3:cc old|ADJ>3:conj",
+        "0:root 1:xcomp 2:conj 5:cc 2:conj",
+    ),
+    (
+        "es|PRON>2:sb hat|AUX>0:ROOT in|ADP>6:mo der|DET>3:nk Stadt|NOUN>3:nk "
+        "stattgefunden|VERB>2:oc .|PUNCT>2:punct",
+        "6:nsubj 6:aux 5:case 5:det 6:obl 0:root 6:punct",
+    ),
+    (
+        "zwei|NUM>3:nk neue|ADJ>3:nk Fragen|NOUN>4:sb sind|AUX>0:ROOT "
+        "gestellt|VERB|stellen|VerbForm=Part>6:oc worden|AUX|werden>4:oc",
+        "3:nummod 3:amod 5:nsubj:pass 5:aux 0:root 5:aux:pass",
+    ),
+    (
+        "steht|VERB>0:ROOT zur|ADP>1:cvc Wahl|NOUN>2:nk und|CCONJ>1:cd will|AUX>4:cj "
+        "dass|SCONJ>7:cp regnet|VERB>5:oc",
+        "0:root 3:case 1:obl 5:cc 1:conj 7:mark 5:ccomp",
+    ),
+    (SOUND, "2:nsubj 0:root 4:case 2:obl 6:case 4:nmod 8:cc 2:conj"),
+]
+
+
+def converted(text):
+    """Each sentence as `head:label`s."""
+    corpus = read(parsed(text))
+    return [
+        " ".join(f"{n + head if head else 0}:{label}" for n, (head, label) in enumerate(arcs, 1))
+        for arcs in arcs_of(corpus, schemes.universal(corpus))
+    ]
+
+
+@pytest.mark.parametrize(("text", "expected"), CONVERSIONS)
+def test_other_schemes_become_universal(text, expected):
+    assert converted(text) == [expected]
+
+
+@pytest.mark.parametrize("tokens_at_a_time", [1, 20, 1000])
+def test_schemes_may_be_mixed(monkeypatch, tokens_at_a_time):
+    monkeypatch.setattr(schemes, "_TOKENS_AT_A_TIME", tokens_at_a_time)
+    texts, expected = zip(*CONVERSIONS, strict=True)
+    assert converted(" / ".join(texts)) == [*expected]
+
+
+def test_universal_arcs_and_none_need_no_work():
+    corpus = read(parsed(SOUND))
+    assert schemes.universal(corpus) is corpus.arcs
+    bare = read(conllu("a b"))
+    assert arcs_of(bare, schemes.universal(bare)) == [[NO_ARC] * 2]
+
+
+def test_a_new_head_beyond_16_bits_is_no_head():
+    text = f"go|VERB>0:ROOT {'a>_:_ ' * 32_766} on|ADP>1:prep foot|NOUN>32768:pobj"
+    assert converted(text)[0].split()[-2:] == ["32769:case", "0:"]
+
+
+tangled_tokens = st.builds(
+    "a|{}>{}:{}".format,
+    st.sampled_from(["ADP", "NOUN", "VERB", "AUX"]),
+    st.integers(0, 5),
+    st.sampled_from(["prep", "pobj", "pcomp", "cc", "conj", "nk", "oc", "cd", "cj", "_"]),
+)
+
+
+@given(st.lists(st.lists(tangled_tokens, min_size=1, max_size=5).map(" ".join), min_size=1))
+def test_any_tangle_converts_sentence_by_sentence(texts):
+    every_scheme = "a>0:prep a>1:nk a>1:dobj"
+    corpus = read(parsed(" / ".join(texts)))
+    assert stay_in_sentences(schemes.universal(corpus).heads, corpus.sentence_starts)
+    together = converted(" / ".join([*texts, every_scheme]))
+    assert together[-2:] == converted(f"{texts[-1]} / {every_scheme}")
