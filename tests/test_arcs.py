@@ -243,6 +243,11 @@ CONVERSIONS = [
         "0:root 1:compound:prt 1:obl 5:mark 1:advcl 7:mark 5:xcomp",
     ),
     (
+        "won|VERB>0:ROOT by|ADP>1:prep going|VERB>2:pcomp to|ADP>3:prep law|NOUN>4:pobj "
+        "from|ADP>1:prep under|ADP>6:pcomp us|PRON>7:pobj",
+        "0:root 3:mark 1:advcl 5:case 3:obl 8:case 8:case 1:obl",
+    ),
+    (
         "given|VERB>0:ROOT me|PRON>1:dative to|ADP>1:dative you|PRON>3:pobj by|ADP>1:agent "
         "her|PRON>5:pobj",
         "0:root 1:iobj 4:case 1:obl 6:case 1:obl:agent",
