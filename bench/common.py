@@ -17,7 +17,7 @@ SENTA = [sys.executable, "-m", "senta"]
 
 def plain(name):
     """An uncompressed copy of `name`.xz in the data folder."""
-    path = CACHE / Path(name).name
+    path = CACHE / name.replace("/", "_")
     if not path.exists():
         CACHE.mkdir(exist_ok=True)
         draft = path.with_suffix(".draft")

@@ -1,125 +1,107 @@
-"""Fit the clause method's weights and write them to senta/methods/verbs/weights/.
+"""Fit the weights of the methods syntax and clause, and write them to senta/methods/verbs/weights/.
 
 usage: python bench/fit_weights.py
+
+It is one logistic regression. A feature has a shared weight, and a correction for each group of
+kinds. Each gold list has a taste of its own, so each also gets an intercept for each group, and
+the shipped intercept is their mean, weighted by the entries behind them.
 """
 
-import zlib
-from dataclasses import dataclass
-from functools import cache
-
 import numpy as np
-from common import DATA, ROOT
+import orjson
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
+from verb_sets import ESTONIAN, PARSEME, PARTICLES_ONLY, language_of, sample
 
-import senta
-from senta.methods.clause import Clause
-from senta.methods.verbs.profile import load_profile
-from senta.runtime.resources import Allowance
+from senta.methods.linked.scoring import GROUPS, Model
+from senta.methods.verbs.profile import WEIGHTS_FOLDER
 
-FOLDS = 5
-PARTICLES = "ADV,ADP,PART"
-# Language, the partners that its gold list covers, and whom to credit for the annotation.
-SETS = {
-    "et_edt": (
-        "et",
-        None,
-        "the Estonian Dependency Treebank (Muischnek, Müürisep, Puolakainen, Rääbis, Torga)\n"
-        "#   with Kaalep and Muischnek's database of verbal multiword expressions",
-    ),
-    "en_ewt": (
-        "en",
-        PARTICLES,
-        "UD English-EWT (Silveira, Manning, de Marneffe, Schneider and others)",
-    ),
-    "nl_ud": ("nl", PARTICLES, "UD Dutch Alpino and LassySmall (Bouma, van Noord)"),
-    "es_parseme": ("es", None, "PARSEME 1.1 Spanish (Aceta, Martínez Alonso, Parra Escartín)"),
-}
-# The features whose weights carry from one language to another.
-NEUTRAL = [
-    "t_score",
-    "log_count_as_nearest",
-    "three_words",
-    "mostly_in_triple",
-    "fuses_with_verb",
-    "partner_is_choosy",
-    "log_partners_of_verb",
-    "in_particle_slot",
-    "before_adposition",
-    "log_partner_length",
-    "just_after_verb",
-]
+CREDIT = (
+    "Written by bench/fit_weights.py. Fitted on the PARSEME corpora 1.1 and 1.2 (Ramisch, Savary "
+    "and the teams for Basque, Bulgarian, English, French, German, Hindi, Persian, Polish and "
+    "Spanish); the Estonian Dependency Treebank (Muischnek, Müürisep, Puolakainen, Rääbis, Torga) "
+    "with Kaalep and Muischnek's database of verbal multiword expressions; UD English-EWT "
+    "(Silveira, Manning, de Marneffe, Schneider and others); and UD Dutch Alpino and LassySmall "
+    "(Bouma, van Noord)."
+)
+# The Estonian gold list was derived from its treebank's arcs, so syntax is not fitted to it.
+SETS = {"syntax": PARSEME, "clause": [*PARSEME, ESTONIAN, *PARTICLES_ONLY]}
+# For a language's own weights: the methods, and how much more its sets weigh than the others.
+OWN = {"et": (["clause"], 20), "en": (["syntax", "clause"], 3)}
+STRENGTH = 0.007  # The inverse of the penalty.
+# A column's scale sets its penalty. Features have a spread of 1, or less if they hardly vary.
+GROUP_SCALE, BIAS_SCALE, TASTE_SCALE, LEAST_SPREAD = 0.7, 5, 1, 0.25
+OPTIONAL_GROUPS, FEWEST_ENTRIES = ("prepositional", "other"), 4
+USUAL_ENTRIES, EVENNESS = 200, 0.7  # With 1, every set would weigh the same.
 
 
-@dataclass
-class Sample:
-    features: dict
-    is_gold: np.ndarray
-    fold: np.ndarray  # By verb; -1 for a row that scoring skips.
+def usable(one, without_fold):
+    """Not the rows of a group that this gold list hardly marks."""
+    used = one.uses != 0
+    if language_of(one.name) == "et":
+        used &= one.fold != without_fold
+    for number, group in enumerate(GROUPS):
+        is_rare = np.count_nonzero(one.uses[one.groups == number] > 0) < FEWEST_ENTRIES
+        is_unmarked = one.name in PARTICLES_ONLY and group != "particle"
+        if is_unmarked or (is_rare and group in OPTIONAL_GROUPS):
+            used &= one.groups != number
+    return used
 
 
-@cache
-def corpus(name):
-    return senta.read(DATA / f"verbs/{name}.conllu.xz", language=SETS[name][0])
+def in_blocks(values, blocks, count):
+    """Each row's values in the columns of its block."""
+    rows, width = values.shape
+    columns = (blocks[:, None] * width + np.arange(width)).ravel()
+    return sparse.csr_array(
+        (values.ravel(), columns, np.arange(rows + 1) * width), (rows, count * width)
+    )
 
 
-def fold_of(verb):
-    return zlib.crc32(verb.encode()) % FOLDS
+def fit(method, own=None, without=None, without_fold=None):
+    """For the language `own` if given. `without` leaves a language out, and `without_fold` some
+    Estonian verbs."""
+    samples = [sample(name, method) for name in SETS[method] if language_of(name) != without]
+    names, parts = [*samples[0].features], []
+    for number, one in enumerate(samples):
+        used = usable(one, without_fold)
+        weight = (USUAL_ENTRIES / np.count_nonzero(one.uses[used] > 0)) ** EVENNESS
+        weight *= OWN[own][1] if language_of(one.name) == own else 1
+        values = np.column_stack([one.features[name][used] for name in names])
+        constants = (np.full(len(values), constant) for constant in (weight, number))
+        parts.append((values, one.uses[used] > 0, one.groups[used], *constants))
+    values, is_entry, groups, weights, sets = map(np.concatenate, zip(*parts, strict=True))
 
+    least, most = values.min(0), values.max(0)
+    means = values.mean(0) * (least < 0)  # Shares keep their zeros, and the matrix stays sparse.
+    spreads = np.maximum(values.std(0), LEAST_SPREAD)
+    spreads[names.index("bias")] = 1 / BIAS_SCALE
+    scaled, cells = (values - means) / spreads, sets * len(GROUPS) + groups
+    tastes = in_blocks(np.full((len(cells), 1), TASTE_SCALE), cells, len(samples) * len(GROUPS))
+    by_group = in_blocks(GROUP_SCALE * scaled, groups, len(GROUPS))
+    matrix = sparse.hstack([sparse.csr_array(scaled), by_group, tastes], format="csr")
+    matrix.eliminate_zeros()
+    matrix.indices, matrix.indptr = matrix.indices.astype("i4"), matrix.indptr.astype("i4")
+    model = LogisticRegression(C=STRENGTH, solver="liblinear", fit_intercept=False)
+    (found,) = model.fit(matrix, is_entry, weights).coef_
 
-@cache
-def sample(name, partners):
-    settings = {"distances": 0, "max_size": 3, "partners": partners}
-    method = Clause.checked(settings | {"profile": load_profile(SETS[name][0])._asdict()})
-    search = method.on(corpus(name))
-    with Allowance().open() as resources:
-        candidates = search.find(resources, for_refit=True)
-    lines = (DATA / f"verbs/{name}.gold.tsv").read_text("utf-8").lower().splitlines()
-    gold = {tuple(sorted(line.split()[:-1])): int(line.split()[-1]) for line in lines}
-    table = method.table(candidates.parts[0], search.words, None)
-    uses = np.array([gold.get(tuple(sorted(p.split())), -1) for p in table.phrases().tolist()])
-    folds = [fold_of(verb) for verb in method.heads(table).tolist()]
-    return Sample(candidates.features, uses > 0, np.where(uses == 0, -1, folds))
-
-
-def fit(samples, names, without_fold=None):
-    """Each sample weighs the same, and has an intercept of its own; `bias` is their mean."""
-    tables, labels, weights = [], [], []
-    for i, s in enumerate(samples):
-        used = (s.fold != -1) & (s.fold != without_fold)
-        intercepts = np.tile(10 * np.eye(len(samples))[i], (used.sum(), 1))  # Barely penalised.
-        tables.append(np.column_stack([*(s.features[name][used] for name in names), intercepts]))
-        labels.append(s.is_gold[used])
-        weights.append(np.full(used.sum(), 200 / s.is_gold.sum() if len(samples) > 1 else 1))
-    model = LogisticRegression(solver="newton-cholesky", fit_intercept=False)
-    (found,) = model.fit(np.vstack(tables), np.hstack(labels), np.hstack(weights)).coef_
-    values = [10 * found[len(names) :].mean(), *found]
-    return {name: round(float(w), 3) for name, w in zip(["bias", *names], values, strict=False)}
-
-
-def own_weights(name, without_fold=None):
-    """Fitted with every kind of partner, since that is what the weights meet by default."""
-    whole = sample(name, None)
-    return fit([whole], sorted(set(whole.features) - {"bias"}), without_fold)
-
-
-def neutral_weights(without=None):
-    return fit([sample(name, SETS[name][1]) for name in SETS if name != without], NEUTRAL)
-
-
-def as_toml(weights):
-    return "".join(f"{name} = {weight}\n" for name, weight in weights.items() if weight)
+    shared, corrections, intercepts = np.split(found, [len(names), -tastes.shape[1]])
+    by_feature = (shared + GROUP_SCALE * corrections.reshape(len(GROUPS), -1)) / spreads
+    entries = np.bincount(cells, weights * is_entry, len(intercepts)).reshape(-1, len(GROUPS))
+    taste = np.average(TASTE_SCALE * intercepts.reshape(entries.shape), 0, entries)
+    by_feature[:, names.index("bias")] += taste - by_feature @ means
+    kept = [k for k, name in enumerate(names) if least[k] < most[k] or name == "bias"]
+    return Model(
+        {names[k]: np.round([least[k], most[k]], 3).tolist() for k in kept},
+        {names[k]: by_feature[:, k].round(4).tolist() for k in kept},
+    )
 
 
 def main():
-    fitted = {
-        "et": (own_weights("et_edt"), ["et_edt"]),
-        "en": (own_weights("en_ewt"), ["en_ewt"]),
-        "neutral": (neutral_weights(), SETS),
-    }
-    for name, (weights, sources) in fitted.items():
-        credit = "".join(f"# - {SETS[source][2]}\n" for source in sources)
-        text = f"# Written by bench/fit_weights.py. Fitted on:\n{credit}\n{as_toml(weights)}"
-        (ROOT / f"senta/methods/verbs/weights/{name}.toml").write_text(text, "utf-8")
+    methods = {"neutral": [*SETS]} | {language: listed for language, (listed, _) in OWN.items()}
+    for name, listed in methods.items():
+        models = {method: fit(method, name if name in OWN else None) for method in listed}
+        text = orjson.dumps({"credit": CREDIT} | models)
+        (WEIGHTS_FOLDER / f"{name}.json").write_bytes(text + b"\n")
 
 
 if __name__ == "__main__":

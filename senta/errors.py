@@ -2,7 +2,7 @@
 
 import importlib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from numbers import Integral
 from types import ModuleType
 
@@ -30,6 +30,17 @@ class MissingExtraError(SentaError, ImportError):
 def printable(text: str) -> str:
     """Control characters in corpus text and file names must not reach a terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
+def check_choices(name: str, values: object, choices: Collection[str]) -> tuple[str, ...]:
+    """Some of the choices, in their order, from a list or a string. Letter case is ignored."""
+    by_folded = {choice.lower(): choice for choice in choices}
+    if isinstance(values, str):
+        values = values.replace(",", " ").split()
+    if not isinstance(values, Iterable) or not (given := [str(value) for value in values]):
+        raise ParameterError(f"{name} must hold some of {', '.join(by_folded.values())}")
+    chosen = {check_choice(name, by_folded.get(v.lower(), v), by_folded.values()) for v in given}
+    return tuple(choice for choice in by_folded.values() if choice in chosen)
 
 
 def check_integer(name: str, value: object, low: int, high: int | None = None) -> int:

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import ceil, sqrt
 from pathlib import Path
@@ -112,10 +112,11 @@ def extract(
 def extract_verbs(
     source: Source,
     *,
-    method: str = "clause",
+    method: str | None = None,
     distances: Sequence[int] = DISTANCES,
-    max_size: int = 3,
+    max_size: int | None = None,
     partners: Iterable[str] | None = None,
+    kinds: Iterable[str] | None = None,
     lexicon: ListSource | None = None,
     profile: PathLike | None = None,
     min_count: int | None = None,
@@ -127,17 +128,26 @@ def extract_verbs(
     client: ClientOrAddress = None,
     **options: Unpack[ReadOptions],
 ) -> Units:
-    """Phrasal and idiomatic verbs in citation form, by the clause method or the papers' SENVA."""
+    """Phrasal and idiomatic verbs in citation form, best first.
+
+    The method is `syntax` for a parsed corpus and `clause` for any other. `senva` is the papers'.
+    """
     # The profile is read now too, so that its errors do not wait for hours of tagging.
     settings = {"distances": distances, "max_size": max_size, "partners": partners}
+    settings["kinds"] = kinds
     settings["profile"] = load_profile(None, profile)._asdict()
-    chosen = VERB_METHODS[check_choice("method", method, VERB_METHODS)].checked(settings)
+    settings = {name: [*v] if isinstance(v, Iterator) else v for name, v in settings.items()}
+    names = (
+        ("syntax", "clause") if method is None else [check_choice("method", method, VERB_METHODS)]
+    )
+    options_for = [VERB_METHODS[name].checked(settings) for name in names]
 
     def adapt(corpus: Corpus) -> Method:
+        chosen = options_for[0 if corpus.is_parsed else -1]
         return replace(chosen, profile=load_profile(corpus.settings.language, profile))
 
     request = _Request(source, options, min_count, sort, top, lexicon, paths_in(profile))
-    return request.run(chosen.needs_tags, adapt, Allowance(threads, memory, client, work_dir))
+    return request.run(True, adapt, Allowance(threads, memory, client, work_dir))
 
 
 def load(

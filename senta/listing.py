@@ -56,7 +56,9 @@ class Listing:
             expect(((shapes & 1 == 1) & (sizes >= 2) & (sizes <= method.max_size)).all())
             texts = Lines(container.lines_in(arrays["texts"]))
             table = method.table(rows, words, header["lexicon"], texts)
-            expect(all((rows[c.name] <= len(texts)).all() for c in table.columns if c.is_text))
+            columns = table.columns + table.hidden
+            expect(all((rows[c.name] <= len(texts)).all() for c in columns if c.is_text))
+            expect(method.is_sound(table))
             return cls(
                 table,
                 method,

@@ -24,7 +24,7 @@ class Column(NamedTuple):
 COUNT, DOCUMENTS = Column("count", "u4"), Column("documents", "u4")
 NE, ME, SCORE = Column("ne", "f8"), Column("me", "f8"), Column("score", "f8")
 ELECTED, LIKELY = Column("elected", "?"), Column("likely", "?")
-HEADWORD = Column("headword", "u4", is_text=True)
+HEADWORD, KIND = Column("headword", "u4", is_text=True), Column("kind", "u4", is_text=True)
 KNOWN, REJECTED = Column("known", "?"), Column("rejected", "?")
 
 
@@ -62,6 +62,7 @@ class UnitTable:
     columns: tuple[Column, ...] = ()  # Those that users see, in order, after `phrase`.
     has_offsets: bool = True  # Or else a unit's words may stand in any order.
     texts: Lines = NO_LINES
+    hidden: tuple[Column, ...] = ()  # Those that only its method reads.
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -102,7 +103,7 @@ class UnitTable:
         rows["words"] = np.cumsum(used, dtype=np.uint32)[rows["words"]] * present
         words = Lines(b"\t\n" + self.words.take(np.flatnonzero(used)).data)  # 0 is padding.
         texts, lines = b"", 0
-        for name in (column.name for column in self.columns if column.is_text):
+        for name in (column.name for column in self.columns + self.hidden if column.is_text):
             own = np.flatnonzero(rows[name])
             texts += self.texts.take(rows[name][own] - 1).data
             rows[name][own], lines = lines + 1 + np.arange(len(own)), lines + len(own)

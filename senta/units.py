@@ -54,6 +54,7 @@ class Unit:
     elected: bool = True  # By GenLocalMaxs, or by its method's own rule.
     likely: bool = False  # Good enough to use with no review. Only `context` says so.
     headword: str = ""  # The phrase as people would write it.
+    kind: str = ""  # Of a verb expression, such as "particle".
 
 
 class Units(Sequence[Unit]):
@@ -177,6 +178,16 @@ class Units(Sequence[Unit]):
         """What stands in a phrase's gaps, with counts, the commonest first."""
         with self._allowance.open() as resources:
             return evidence.fillers(self._with_corpus(), _as_phrase(phrase), resources)
+
+    def variants(self, phrase: Phrase | Unit) -> Counter[str]:
+        """A phrase's spellings, inflections and orders, with counts, the commonest first."""
+        with self._allowance.open() as resources:
+            return evidence.variants(self._with_corpus(), _as_phrase(phrase), resources)
+
+    def complements(self, phrase: Phrase | Unit) -> Counter[str]:
+        """The adpositions and cases that a verb expression governs, with counts."""
+        with self._allowance.open() as resources:
+            return evidence.complements(self._with_corpus(), _as_phrase(phrase), resources)
 
     def containing(self, word: str) -> "Units":
         """The rows that hold a word, or each of several."""

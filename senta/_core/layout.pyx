@@ -3,9 +3,11 @@
 import numpy as np
 
 from senta._core cimport measures, types
+from senta._core.frames cimport Tally
 from senta._core.grams cimport Contender, Record
-from senta._core.links cimport Role
+from senta._core.linker cimport Role, Use
 from senta._core.match cimport Match, Node
+from senta._core.sights cimport Portrait, Sight
 from senta._core.table cimport Bucket
 
 
@@ -45,11 +47,19 @@ cdef Bucket bucket
 cdef Contender contender
 cdef Match match
 cdef Node node
+cdef Portrait portrait
 cdef Record record
 cdef Role role
+cdef Sight sight
+cdef Tally tally
+cdef Use use
 BUCKET = np.asarray(<Bucket[:1]>&bucket).dtype
 CONTENDER = np.asarray(<Contender[:1]>&contender).dtype
 MATCH = np.asarray(<Match[:1]>&match).dtype
 NODE = np.asarray(<Node[:1]>&node).dtype
+PORTRAIT = np.asarray(<Portrait[:1]>&portrait).dtype
 RECORD = np.asarray(<Record[:1]>&record).dtype
 ROLE = np.asarray(<Role[:1]>&role).dtype
+SIGHT = np.asarray(<Sight[:1]>&sight).dtype
+TALLY = np.asarray(<Tally[:1]>&tally).dtype
+USE = np.asarray(<Use[:1]>&use).dtype

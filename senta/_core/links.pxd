@@ -1,102 +1,43 @@
 # Which tokens count as a verb's partners: the one definition behind counting and matching.
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint32_t
 
-from senta._core.types cimport MAX_OFFSET, TOP_BIT, word_t
+from senta._core.clauses cimport clause_links
+from senta._core.linker cimport VERB_BIT, Tagged, Use, role_at
+from senta._core.trees cimport tree_links
+from senta._core.types cimport highest_bit, lowest_bit, position_t, word_t
 
 cdef enum:
-    MAX_PARTNERS = 2 * MAX_OFFSET
-
-cdef struct Role:  # Of a type. Word 0 means that it cannot play the part.
-    word_t verb
-    word_t partner
-    uint32_t ends_clause
-
-cdef struct Clauses:
-    const uint32_t* text  # Types, with the top bit at each sentence start.
-    Py_ssize_t size
-    const Role* roles
-    int limit  # At most MAX_OFFSET.
+    SLACK = 2  # In a clause, the other tokens that may stand among three partners or more.
 
 
-cdef inline const Role* role_at(const Clauses* clauses, Py_ssize_t p) noexcept nogil:
-    return clauses.roles + (clauses.text[p] & ~TOP_BIT)
-
-
-cdef inline bint continues(const Clauses* clauses, Py_ssize_t p, int step) noexcept nogil:
-    """Whether the token one step from p, to the left or right, is in p's clause."""
-    if p + step >= clauses.size or clauses.text[p + (step > 0)] & TOP_BIT:
-        return False
-    return not role_at(clauses, p + step).ends_clause
-
-
-cdef inline int verbs_of(const Clauses* clauses, Py_ssize_t p, Py_ssize_t* linked) noexcept nogil:
-    return _nearest(clauses, p, linked, True)
-
-
-cdef inline int partners_of(
-    const Clauses* clauses, Py_ssize_t p, Py_ssize_t* linked
-) noexcept nogil:
-    """The positions linked to the verb at p. A link joins two tokens that are each other's
-    nearest of their word, so no token serves twice in the count of one pair."""
-    cdef Py_ssize_t verbs[MAX_PARTNERS]
-    cdef int i, n = 0, near = _nearest(clauses, p, linked, False)
-    if not near or not _is_repeated(clauses, p):
-        return near
-    for i in range(near):
-        linked[n] = linked[i]
-        n += holds(verbs, verbs_of(clauses, linked[i], verbs), p)
+cdef inline int links_of(const Tagged* tagged, Py_ssize_t verb, Use* links) noexcept nogil:
+    """At most MAX_LINKS, by rising word. A word may repeat."""
+    cdef int i, j, n
+    cdef word_t prefix = role_at(tagged, verb).prefix
+    cdef Use link
+    n = tree_links(tagged, verb, links) if tagged.heads else clause_links(tagged, verb, links)
+    if prefix:
+        links[n] = Use(<position_t>verb, prefix, VERB_BIT, 0, 0)
+        n += 1
+    for i in range(1, n):
+        link, j = links[i], i
+        while j and links[j - 1].word > link.word:
+            links[j] = links[j - 1]
+            j -= 1
+        links[j] = link
     return n
 
 
-cdef inline bint _is_repeated(const Clauses* clauses, Py_ssize_t p) noexcept nogil:
-    """Whether another token of this verb is close enough to be nearer to one of its partners."""
-    cdef Py_ssize_t q
-    cdef int step
-    for step in range(-1, 2, 2):
-        q = p
-        while (q - p) * step < 2 * clauses.limit and continues(clauses, q, step):
-            q += step
-            if role_at(clauses, q).verb == role_at(clauses, p).verb:
-                return True
-    return False
+cdef inline int strangers(uint32_t members, int partners) noexcept nogil:
+    """How many other tokens stand between the first partner and the last."""
+    return highest_bit(members) - lowest_bit(members) + 1 - partners
 
 
-cdef inline bint holds(const Py_ssize_t* positions, int n, Py_ssize_t p) noexcept nogil:
-    cdef int i
-    for i in range(n):
-        if positions[i] == p:
-            return True
-    return False
-
-
-cdef inline int _nearest(
-    const Clauses* clauses, Py_ssize_t p, Py_ssize_t* linked, bint verbs
+cdef inline bint is_whole(
+    const Tagged* tagged, uint32_t members, uint32_t needs, int partners
 ) noexcept nogil:
-    """The nearest token of each verb, or partner, in p's clause. The left one wins a tie."""
-    cdef word_t seen[MAX_PARTNERS]
-    cdef word_t word
-    cdef bint open_side[2]
-    cdef int distance, side, step, i, n = 0
-    open_side[0] = open_side[1] = True
-    for distance in range(1, clauses.limit + 1):
-        for side in range(2):
-            step = 2 * side - 1
-            open_side[side] = open_side[side] and continues(
-                clauses, p + step * (distance - 1), step
-            )
-            if not open_side[side]:
-                continue
-            if verbs:
-                word = role_at(clauses, p + step * distance).verb
-            else:
-                word = role_at(clauses, p + step * distance).partner
-            if word:
-                seen[n], linked[n] = word, p + step * distance
-                i = 0
-                while seen[i] != word:
-                    i += 1
-                n += i == n
-        if not (open_side[0] or open_side[1]):
-            break
-    return n
+    """Whether these partners are a use of their expression, and no fragment or accident."""
+    if tagged.heads:
+        return not needs & ~members
+    return partners < 3 or strangers(members, partners) <= SLACK

@@ -12,10 +12,10 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, qsort
 from libc.string cimport memcpy, memset
 
-from senta._core.links cimport MAX_PARTNERS, Clauses, Role, partners_of, role_at
+from senta._core.linker cimport MAX_LINKS, RADIUS, VERB_BIT, Linker, Tagged, Use, role_at
+from senta._core.links cimport is_whole, links_of
 from senta._core.types cimport (
-    GOLDEN, MAX_OFFSET, MAX_WORDS, TOP_BIT, lowest_bit, offsets_of, position_t, prefetch, shape_t,
-    word_t,
+    GOLDEN, MAX_WORDS, TOP_BIT, lowest_bit, offsets_of, position_t, prefetch, shape_t, word_t,
 )
 from senta._core.vocabulary cimport Vocabulary, resized
 
@@ -23,6 +23,14 @@ from senta._core.layout import MATCH, NODE
 
 cdef enum:
     STEPS = (1 << MAX_WORDS) - 1
+    TAKEN = -1  # As a unit.
+
+cdef struct Frame:  # A verb token that is being matched.
+    const Tagged* tagged
+    const Use* links
+    int size
+    bint whole
+    Py_ssize_t first_match
 
 
 @cython.final
@@ -45,12 +53,19 @@ cdef class _Matches:
         self.size += 1
         return 0
 
+    cdef inline bint holds(self, uint32_t unit, Py_ssize_t first) noexcept nogil:
+        cdef Py_ssize_t i
+        for i in range(first, self.size):
+            if self.items[i].unit == unit:
+                return True
+        return False
+
     cdef int keep_best(self, Py_ssize_t first, Py_ssize_t start, Py_ssize_t stop) except -1 nogil:
         """Of the matches from `first` on, all within [start, stop), drop those that overlap a
         better one, and leave the rest in text order."""
         cdef Py_ssize_t i, kept = first
         cdef uint32_t bits
-        cdef Match* owners  # By token: the match that starts there, or members == 1 if taken.
+        cdef Match* owners  # By token: the match that starts there, or TAKEN.
         if self.size - first < 2:
             return 0
         if stop - start > self.owner_room:
@@ -67,12 +82,12 @@ cdef class _Matches:
                 continue
             bits = self.items[i].members
             while bits:
-                owners[lowest_bit(bits)].members = 1
+                owners[lowest_bit(bits)] = Match(<uint32_t>TAKEN, 0, 1)
                 bits &= bits - 1
             owners[0] = self.items[i]
         for i in range(stop - start):  # `add` leaves room for one more.
             self.items[kept] = self.owners[i]
-            kept += self.owners[i].members > 1
+            kept += (self.owners[i].members != 0) & (self.owners[i].unit != <uint32_t>TAKEN)
         self.size = kept
         return 0
 
@@ -152,30 +167,30 @@ cdef class Matcher:
 
     def find_pooled(
         self,
-        const uint32_t[::1] text,
+        Linker linker not None,
         const position_t[::1] sentence_starts,
         bint overlap,
-        const Role[::1] roles,
-        int limit,
+        bint whole=True,
+        bint any_verb=False,
     ):
-        """Likewise for verbs with their partners in any order, as links.pxd defines them."""
-        if not 0 < limit <= MAX_OFFSET:
-            raise ValueError("bad limit")
+        """Likewise for verbs with their partners in any order, as links.pxd defines them.
+
+        Without `whole`, fragments match too. With `any_verb`, the rows' verb is word 0.
+        """
         cdef _Matches matches = _Matches.__new__(_Matches)
-        cdef Clauses clauses = Clauses(&text[0], text.shape[0] - MAX_OFFSET, &roles[0], limit)
-        cdef Py_ssize_t partners[MAX_PARTNERS]
+        cdef Use links[MAX_LINKS]
+        cdef Frame frame = Frame(&linker.tagged, &links[0], 0, whole, 0)
         cdef Py_ssize_t s, p, first
         cdef word_t verb
         with nogil:
             for s in range(sentence_starts.shape[0] - 1):
                 first = matches.size
                 for p in range(sentence_starts[s], sentence_starts[s + 1]):
-                    verb = role_at(&clauses, p).verb
-                    if self.first_steps[verb]:
-                        self.pool(
-                            &clauses, p, partners, partners_of(&clauses, p, partners),
-                            self.root(verb), 1 << MAX_OFFSET, matches,
-                        )
+                    verb = role_at(frame.tagged, p).verb
+                    if verb and (any_verb or self.first_steps[verb]):
+                        frame.size = links_of(frame.tagged, p, links)
+                        frame.first_match = matches.size
+                        self.pool(&frame, 0, self.root(0 if any_verb else verb), 0, 0, 1, matches)
                 if not overlap:
                     matches.keep_best(first, sentence_starts[s], sentence_starts[s + 1])
         return matches.array()
@@ -254,21 +269,27 @@ cdef class Matcher:
         return 0
 
     cdef int pool(
-        self, const Clauses* clauses, Py_ssize_t verb, const Py_ssize_t* partners, int n,
-        Py_ssize_t node, uint32_t members, _Matches matches,
+        self, const Frame* frame, int first_link, Py_ssize_t node, uint32_t members,
+        uint32_t needs, int partners, _Matches matches,
     ) except -1 nogil:
-        """In `members`, the verb is bit MAX_OFFSET."""
-        cdef Py_ssize_t at
-        cdef uint32_t longer
+        """Add each of the links from `first_link` on to these members, as partner `partners`."""
+        cdef const Use* link
+        cdef Py_ssize_t at, start
+        cdef uint32_t longer, needed, unit
         cdef int i, first
-        for i in range(n):
-            at = self.slot(_edge(node, 1, role_at(clauses, partners[i]).partner))
-            longer = members | 1 << (partners[i] - verb + MAX_OFFSET)
-            if self.nodes[at].unit:
-                first = lowest_bit(longer)
-                matches.add(self.nodes[at].unit - 1, verb - MAX_OFFSET + first, longer >> first)
+        for i in range(first_link, frame.size):
+            link = frame.links + i
+            if first_link and link.word == frame.links[first_link - 1].word:
+                continue
+            at = self.slot(_edge(node, 1, link.word))
+            longer, needed, unit = members | link.members, needs | link.needs, self.nodes[at].unit
+            if unit and (not frame.whole or is_whole(frame.tagged, longer, needed, partners)):
+                if not matches.holds(unit - 1, frame.first_match):
+                    first = lowest_bit(longer | VERB_BIT)
+                    start = <Py_ssize_t>link.verb - RADIUS + first
+                    matches.add(unit - 1, start, (longer | VERB_BIT) >> first)
             if self.nodes[at].steps:
-                self.pool(clauses, verb, partners, n, at, longer, matches)
+                self.pool(frame, i + 1, at, longer, needed, partners + 1, matches)
         return 0
 
 

@@ -8,7 +8,7 @@ import senta
 Parser = argparse.ArgumentParser
 # The options of `explain` that belong to one kind of list, and all that a saved list has settled.
 NGRAM_OPTIONS = {"window", "max_gap", "measure", "stopwords"}
-VERB_OPTIONS = {"distances", "partners", "profile"}
+VERB_OPTIONS = {"distances", "partners", "kinds", "profile"}
 SEARCH_OPTIONS = {"method", "min_count", "max_size", "lexicon", *NGRAM_OPTIONS, *VERB_OPTIONS}
 
 
@@ -96,6 +96,10 @@ def _verbs(command: Parser) -> None:
     option = command.add_argument_group("verb expressions").add_argument
     option("--distances", type=numbers, metavar="N,N", help="for senva; default 0,1,2,3")
     option("--partners", metavar="TAGS", help="UPOS tags that may join a verb, as in ADV,ADP,PART")
+    option(
+        "--kinds", metavar="KINDS",
+        help="only these, of particle,prepositional,reflexive,noun,phrase,verb,other",
+    )  # fmt: skip
     option("--profile", metavar="FILE.toml", help="your changes to the language profile")
 
 
@@ -103,14 +107,17 @@ def _search(command: Parser) -> None:
     option = command.add_argument_group("search").add_argument
     option(
         "--method",
-        help="context (default), senta (the papers') or all; for verbs clause (default) or senva",
+        help="context (default), senta (the papers') or all; for verbs syntax (default if parsed), "
+        "clause (default otherwise) or senva (the papers')",
     )
     option(
         "--lexicon", action="append", type=Path, metavar="FILE",
         help="your dictionary, or a review's export: marks rows and refits the ranking; repeatable",
     )  # fmt: skip
     option("--min-count", type=int, metavar="N", help="default: 2, rising with the corpus's size")
-    option("--max-size", type=int, metavar="N", help="most words in a unit; default 6, verbs 3")
+    option(
+        "--max-size", type=int, metavar="N", help="most words in a unit; default 6; verbs 3 to 5"
+    )
 
 
 def _reading(command: Parser) -> None:

@@ -36,7 +36,15 @@ def _corpus_to_3(reading: Header, arrays: Arrays) -> None:
 
 
 def _units_to_3(header: Header, arrays: Arrays) -> None:
-    pass
+    search, size = header["search"], len(arrays["shape"])
+    if "profile" in search:
+        added = {"separable_verbs": "no", "articles": [], "contractions": {}}
+        search["profile"] |= added | {"possessive": "", "reflexive": ""}
+    if search["method"] == "clause":
+        search["kinds"] = None
+        arrays["texts"] = np.frombuffer(b"other\n", np.uint8)
+        arrays["kind"] = np.ones(size, np.uint32)
+        arrays["headword"] = arrays["keys"] = arrays["prefix"] = np.zeros(size, np.uint8)
 
 
 # STEPS[kind][v - 1] turns version v into v + 1.

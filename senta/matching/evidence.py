@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -14,7 +14,7 @@ from senta.engine.explain import Explanation, absent
 from senta.engine.text import sentence_stretches
 from senta.errors import ParameterError
 from senta.matching.examples import Example, clearest, spelt_out
-from senta.matching.gaps import fillings
+from senta.matching.gaps import fillings, spellings
 from senta.methods.base import Finder, Members, Patterns, Search, members_of, spelt
 from senta.runtime.resources import Resources
 from senta.runtime.runners import run_lazily
@@ -26,14 +26,14 @@ _PATTERN_SIGN = re.compile(r"[*%+|/\\^$~=<>()\[\]{}…]+|\.{2,}|_{2,}")
 
 
 def explain(search: Search, phrase: Phrase, resources: Resources) -> Explanation:
-    members = _members(search, phrase)
+    members = _members(search, phrase, resources)
     if missing := _missing_word(search, members):
         return absent(spelt(members), f"the corpus has no word '{missing}'")
     return search.explain(members, resources)
 
 
 def examples(search: Search, phrase: Phrase, limit: int, resources: Resources) -> list[Example]:
-    members = _members(search, phrase, fewest=1)
+    members = _members(search, phrase, resources, fewest=1)
     if max(members) > MAX_OFFSET or _missing_word(search, members):
         return []
     if len(members) > 1:
@@ -52,14 +52,39 @@ def examples_of(
 
 
 def fillers(search: Search, phrase: Phrase, resources: Resources) -> Counter[str]:
-    members, counts = _members(search, phrase), Counter[str]()
+    return _tally(search, phrase, fillings, resources)
+
+
+def variants(search: Search, phrase: Phrase, resources: Resources) -> Counter[str]:
+    return _tally(search, phrase, spellings, resources)
+
+
+def complements(search: Search, phrase: Phrase, resources: Resources) -> Counter[str]:
+    members = _members(search, phrase, resources)
+    if _missing_word(search, members):
+        return Counter()
+    return _commonest_first(search.complements(members, resources))
+
+
+def _tally(
+    search: Search,
+    phrase: Phrase,
+    count: Callable[[Corpus, Records], Counter[str]],
+    resources: Resources,
+) -> Counter[str]:
+    """Over the uses that the list counted."""
+    members, counts = _members(search, phrase, resources), Counter[str]()
     if max(members) <= MAX_OFFSET and not _missing_word(search, members):
         if (corpus := search.counted(resources)) is not search.corpus:
             search = search.method.on(corpus)
         find = search.finder(search.pattern_of(members), True, resources)
         for matches in _matches(corpus, find, resources):
-            counts += fillings(corpus, matches)
-    return Counter(dict(sorted(counts.items(), key=lambda filler: (-filler[1], filler[0]))))
+            counts += count(corpus, matches)
+    return _commonest_first(counts)
+
+
+def _commonest_first(counts: Counter[str]) -> Counter[str]:
+    return Counter(dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))))
 
 
 def _clearest_of(
@@ -90,9 +115,10 @@ def _missing_word(search: Search, members: Members) -> str | None:
     return next((w for w, id in zip(words, search.word_ids(words), strict=True) if id < 0), None)
 
 
-def _members(search: Search, phrase: Phrase, fewest: int = 2) -> Members:
+def _members(search: Search, phrase: Phrase, resources: Resources, fewest: int = 2) -> Members:
+    search.prepare(resources)
     if isinstance(phrase, str):
-        tokens = search.tokens(phrase)
+        tokens = search.reading(phrase)
     else:
         tokens = [search.corpus.settings.normalise(str(token)) for token in phrase]
     if any(map(_PATTERN_SIGN.fullmatch, tokens)) or "_" in tokens[:1] + tokens[-1:]:

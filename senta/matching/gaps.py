@@ -1,4 +1,4 @@
-"""What stands between the words of a unit."""
+"""What the uses of a unit look like: its own words, and what stands between them."""
 
 from collections import Counter
 
@@ -23,4 +23,16 @@ def fillings(corpus: Corpus, matches: Records) -> Counter[str]:
         for filler, uses in zip(*np.unique(fillers, axis=0, return_counts=True), strict=True):
             spelt = (joint + words.lines[word] for joint, word in zip(joints, filler, strict=True))
             counts["".join(spelt)] += int(uses)
+    return counts
+
+
+def spellings(corpus: Corpus, matches: Records) -> Counter[str]:
+    """Each match's own tokens in their order, normalised as words are."""
+    counts: Counter[str] = Counter()
+    for members in np.unique(matches["members"]).tolist():
+        starts = matches["start"][matches["members"] == members]
+        tokens = corpus.tokens[starts[:, None] + np.array(offsets(members), np.uint32)]
+        for types, uses in zip(*np.unique(tokens, axis=0, return_counts=True), strict=True):
+            spelling = " ".join(corpus.forms[number] for number in types)
+            counts[corpus.settings.normalise(spelling)] += int(uses)
     return counts

@@ -5,7 +5,8 @@ from senta.methods.clause import Clause
 from senta.methods.context import Context
 from senta.methods.ngrams import Every, Senta
 from senta.methods.senva import Senva
+from senta.methods.syntax import Syntax
 
 NGRAM_METHODS = {method.name: method for method in (Context, Senta, Every)}
-VERB_METHODS = {method.name: method for method in (Clause, Senva)}
+VERB_METHODS = {method.name: method for method in (Syntax, Clause, Senva)}
 METHODS: dict[str, type[Method]] = {**NGRAM_METHODS, **VERB_METHODS}

@@ -1,6 +1,7 @@
 """What a method must do: find units, match them in text, and explain one."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
@@ -46,6 +47,7 @@ class Method(ABC):
     kind: ClassVar[str]  # What it lists. Lists of one kind share their review decisions.
     needs_tags: ClassVar[bool]
     has_offsets: ClassVar[bool]  # Or else a unit's words may stand in any order.
+    hidden_columns: ClassVar[tuple[Column, ...]] = ()
 
     max_size: int
     min_count: int = 2
@@ -77,7 +79,12 @@ class Method(ABC):
     def table(
         self, rows: Records, words: Lines, lexicon: Lexicon | None, texts: Lines = NO_LINES
     ) -> UnitTable:
-        return UnitTable(rows, words, self.columns(lexicon), self.has_offsets, texts)
+        columns = self.columns(lexicon)
+        return UnitTable(rows, words, columns, self.has_offsets, texts, self.hidden_columns)
+
+    def is_sound(self, table: UnitTable) -> bool:
+        """Whether the hidden columns of a saved table fit its rows."""
+        return True
 
     @property
     def notes(self) -> list[str]:
@@ -86,7 +93,7 @@ class Method(ABC):
 
     @property
     def dtype(self) -> np.dtype[np.void]:
-        return row_dtype(self.columns(None), self.max_size)
+        return row_dtype(self.columns(None) + self.hidden_columns, self.max_size)
 
 
 class Search(Matchable):
@@ -137,6 +144,16 @@ class Search(Matchable):
 
                 tokens += tokens_of(run, reading)
         return tokens
+
+    def prepare(self, resources: Resources) -> None:
+        """Learn from the corpus whatever `reading` needs."""
+
+    def reading(self, phrase: str) -> list[str]:
+        """The tokens of a phrase that the user asks about."""
+        return self.tokens(phrase)
+
+    def complements(self, members: Members, resources: Resources) -> Counter[str]:
+        raise ParameterError("Only the methods clause and syntax find complements.")
 
     def unused(self, entries: Sequence[str], resources: Resources) -> list[str]:
         raise ParameterError("Only a list of verb expressions can name its unused entries.")

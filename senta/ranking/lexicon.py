@@ -14,6 +14,7 @@ from senta.ranking.scores import Features
 from senta.runtime.limits import one_blas_thread
 from senta.runtime.memory import Store
 from senta.sources.lists import words_of
+from senta.sources.notation import readings
 from senta.table import KNOWN, REJECTED, Column, UnitTable
 
 Lexicon = dict[str, bool]  # Each normalised phrase, and whether it is accepted.
@@ -61,8 +62,9 @@ def marks(lexicon: Lexicon | None) -> tuple[Column, ...]:
 
 
 def mark(rows: Records, lexicon: Lexicon, search: Matchable) -> None:
-    named = search.rows_of([*lexicon], UnitTable(rows, search.words))
-    accepted = np.array([*lexicon.values()], bool)[named >= 0]
+    entries = [(phrase, ok) for entry, ok in lexicon.items() for phrase in readings(entry)]
+    named = search.rows_of([phrase for phrase, _ in entries], UnitTable(rows, search.words))
+    accepted = np.array([ok for _, ok in entries], bool)[named >= 0]
     rows["known"][named[named >= 0]] = accepted  # Of two entries for one row, the later stays.
     rows["rejected"][named[named >= 0]] = ~accepted
 

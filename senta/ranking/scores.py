@@ -6,7 +6,6 @@ from senta._core.arrays import Floats, Records
 
 Features = dict[str, Floats]
 LIKELY_LOG_ODDS = 0.0
-_STRENGTH_POWER = 0.03  # So small that it orders only rows that are all but certain.
 
 
 def log_odds(features: Features, weights: dict[str, float]) -> Floats:
@@ -18,12 +17,6 @@ def log_odds(features: Features, weights: dict[str, float]) -> Floats:
 def probability(rows: Records) -> Floats:
     """From log odds."""
     scores: Floats = np.exp(-np.logaddexp(0, -rows["score"]))
-    return scores
-
-
-def strongest_first(rows: Records) -> Floats:
-    """The score that users see, from log odds."""
-    scores: Floats = probability(rows) * (rows["count"] * rows["ne"]) ** _STRENGTH_POWER
     return scores
 
 

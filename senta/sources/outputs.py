@@ -13,7 +13,7 @@ from senta.sources.compression import SUFFIXES, decompressed
 HEAD_BYTES = 1 << 12
 _FIGURES = (
     rb"count,documents,ne,me,(?:\w+,)?score"
-    rb"(?:,(?:elected|likely|headword|known|rejected|distances))*"
+    rb"(?:,(?:elected|likely|headword|kind|known|rejected|distances))*"
 )
 _HEAD = re.compile(
     rb"(?:\xef\xbb\xbf)?phrase[\t,]" + _FIGURES.replace(b",", rb"[\t,]") + rb"\r?\n"

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import IO
@@ -20,6 +21,7 @@ from senta.runtime.resources import Resources
 from senta.sources.documents import conllu_files
 from senta.sources.inputs import Source
 from senta.sources.reader import ReadOptions
+from senta.table import KIND, UnitTable
 from senta.writers.tables import json_escaped
 
 _COLUMNS_LINE = re.compile(rb"# *global\.columns *=.*\n?")
@@ -27,7 +29,12 @@ _COMMENTS = re.compile(rb"(?:#.*\n)*")
 _SENT_ID = re.compile(rb"(?m)^# *sent_id *= *(\S.*)\n")
 _TEXT = re.compile(rb"(?m)^# *text *=")
 _GLUED = b"SpaceAfter=No"
-_CATEGORY = ":VID"  # Of the categories that PARSEME has in every language, the broadest.
+# PARSEME's category for a kind. Any other gets the broadest one that it has in every language.
+_CATEGORIES = {
+    "particle": "VPC.full", "prepositional": "IAV", "reflexive": "IRV", "noun": "LVC.full",
+    "verb": "MVC",
+}  # fmt: skip
+_BROADEST = "VID"
 
 
 def write(
@@ -78,6 +85,7 @@ def _write_cupt(
 ) -> None:
     """Every line of the input, with a PARSEME:MWE column added or replaced."""
     header, sentence_numbers = None, count(1)
+    label = partial(_labels, _categories(annotator.every.table))
     for name, data, columns in conllu_files(source, options.get("format"), options.get("encoding")):
         kept = [column.upper() for column in columns if column != "parseme:mwe"]
         if header is None:
@@ -88,7 +96,7 @@ def _write_cupt(
         stream.name = name
         as_given: ReadOptions = {"format": "conllu", "encoding": None, "dedupe": False}
         corpus = annotator.read(stream, options | as_given | {"columns": columns}, resources)
-        labels = b"".join(rendered(corpus, annotator.every, resources, _labels))
+        labels = b"".join(rendered(corpus, annotator.every, resources, label))
         places = (columns.index(c) if c in columns else -1 for c in ("id", "parseme:mwe"))
         id_column, old_column = places
         if lines := relabel(_COLUMNS_LINE.sub(b"", data), id_column, old_column, labels).rstrip():
@@ -140,11 +148,18 @@ def _listed(lines: bytes, starts: Integers) -> bytes:
     return Lines(lines).grouped(np.arange(len(commas), dtype=np.uint32), starts, commas)
 
 
-def _labels(stretch: Stretch) -> bytes:
+def _categories(table: UnitTable) -> Lines:
+    kinds = (
+        table.text(KIND, table.phrases()).tolist() if KIND in table.columns else [""] * len(table)
+    )
+    return Lines(as_lines(_CATEGORIES.get(kind, _BROADEST) for kind in kinds))
+
+
+def _labels(categories: Lines, stretch: Stretch) -> bytes:
     """`1:VID` on a unit's first member and `1` on the rest, numbered within the sentence."""
-    match, positions = stretch.members()
-    number = np.arange(len(stretch.matches)) - stretch.bounds[stretch.sentence_of_match] + 1
+    matches, (match, positions) = stretch.matches, stretch.members()
+    numbers = as_numbers(np.arange(len(matches)) - stretch.bounds[stretch.sentence_of_match] + 1)
+    firsts = interleave([numbers, categories.take(matches["unit"]).data], [b"", b":", b"\n"])
     codes = np.zeros(len(stretch.tokens), np.intp)
-    codes[positions] = 2 * number[match] - np.diff(match, prepend=-1)
-    labels = (f"{n + 1}{kind}" for n in range(number.max(initial=0)) for kind in (_CATEGORY, ""))
-    return Lines(as_lines(["*", *labels])).take(codes).data
+    codes[positions] = 1 + match + len(matches) * np.diff(match, prepend=-1)
+    return Lines(b"*\n" + numbers + firsts).take(codes).data

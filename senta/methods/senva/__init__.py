@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from senta._core.arrays import Ids, Mask, Records
+from senta._core.arrays import Ids
+from senta._core.linker import Linker
 from senta.corpus.corpus import Corpus
 from senta.engine.explain import Explanation
-from senta.methods.base import Search
+from senta.methods.base import Patterns, Search
 from senta.methods.senva import layouts
 from senta.methods.senva.explain import SenvaExplainer
 from senta.methods.verbs.method import VerbMethod
-from senta.methods.verbs.search import VerbSearch
+from senta.methods.verbs.search import REACH, VerbSearch, renumbered
 from senta.ranking.lexicon import Lexicon
 from senta.ranking.rank import Candidates
 from senta.runtime.resources import Resources
@@ -21,6 +22,7 @@ from senta.table import Column
 class Senva(VerbMethod):
     name: ClassVar[str] = "senva"
     most_words: ClassVar[int] = 6
+    default_size: ClassVar[int] = 3
 
     def columns(self, lexicon: Lexicon | None) -> tuple[Column, ...]:
         return *super().columns(lexicon), Column("distances", "u1", is_set=True)
@@ -32,12 +34,14 @@ class Senva(VerbMethod):
 class SenvaSearch(VerbSearch):
     _explainer: SenvaExplainer | None = None
 
-    def may_be_partner(self) -> Mask:
-        return self.grammar.is_verb | self.grammar.is_partner(self.method.partners)
+    def partner_words(self) -> Ids:
+        grammar = self.grammar
+        return grammar.key * (grammar.is_verb | grammar.is_partner(self.method.partners))
 
-    def matching_roles(self, overlap: bool) -> Records:
+    def linker(self, patterns: Patterns, overlap: bool, resources: Resources) -> Linker:
         """As evidence, its n-grams may cross a comma."""
-        return self.grammar.roles(self.grammar.key, in_clause=not overlap)
+        roles = self.grammar.roles(self.grammar.key, in_clause=not overlap)
+        return Linker(self.type_text(resources), renumbered(roles, patterns.ids(self.words)), REACH)
 
     def find(self, resources: Resources, for_refit: bool) -> Candidates:
         resources.store.require(4 * len(self.corpus), "Searching this corpus")

@@ -1,13 +1,12 @@
 """Clitics, such as Estonian -gi, which leave a frozen partner the same word."""
 
 import re
-from functools import cached_property
 
 import numpy as np
 
 from senta._core.arrays import Indices
 from senta._core.vocabulary import Vocabulary
-from senta.corpus.strings import Lines
+from senta.corpus.strings import NO_LINES, Lines
 
 
 def ending_in(words: Lines, clitics: list[str]) -> Indices:
@@ -43,13 +42,16 @@ class HostVocabulary:
     def __init__(self, lines: bytes) -> None:
         self.spellings = Vocabulary(lines)
         self.hosts: dict[int, int] = {}
+        self._lines = NO_LINES
 
-    @cached_property
-    def host_of(self) -> dict[str, str]:
-        return {self.spellings[word]: self.spellings[host] for word, host in self.hosts.items()}
+    @property
+    def lines(self) -> Lines:
+        """With the lemmas that have been added so far."""
+        if len(self._lines) != len(self.spellings):
+            self._lines = Lines(self.spellings.lines())
+        return self._lines
 
     def find(self, lines: bytes) -> Indices:
-        ids = self.spellings.find(lines)
-        with_clitic = np.isin(ids, list(self.hosts))
-        ids[with_clitic] = [self.hosts[word] for word in ids[with_clitic].tolist()]
-        return ids
+        return np.array(
+            [self.hosts.get(n, n) for n in self.spellings.find(lines).tolist()], np.intp
+        )

@@ -8,6 +8,7 @@ import numpy as np
 
 from senta._core.arrays import Ids, Indices, Integers, Mask, Records, Totals
 from senta._core.layout import ROLE
+from senta._core.linker import Trait
 from senta._core.vocabulary import field
 from senta.corpus.corpus import FEATURES, LEMMA, NO_LEMMA, Corpus, lemmas_in
 from senta.corpus.strings import Attribute, Lines, as_lines
@@ -37,7 +38,9 @@ class Grammar:
     analyses: list[tuple[str, frozenset[str]]]  # A UPOS tag and its features.
 
     @classmethod
-    def of(cls, corpus: Corpus, profile: Profile) -> "Grammar":
+    def of(cls, corpus: Corpus, profile: Profile, completed: bool = False) -> "Grammar":
+        """If `completed`, a type with no UPOS tag takes the one that its lemma usually has, and a
+        name is a noun if its spelling mostly is."""
         _check_tagged(corpus)
         vocabulary = HostVocabulary(b"\t\n" + corpus.words.lines.data)  # No word holds a tab.
         form = corpus.words.of_type + np.uint32(1)
@@ -51,15 +54,43 @@ class Grammar:
             for tag, listed in zip(*np.divmod(pairs, len(feature_lists) or 1), strict=True)
         ]
         grammar = cls(corpus, profile, vocabulary, form, form.copy(), analysis, analyses)
-        grammar._drop_clitics()
-        grammar._read_verb_lemmas()
         if 2 * corpus.type_counts[grammar.tagged(*UPOS)].sum() < len(corpus):
             raise InputError(
                 f"The corpus's tags ({', '.join(tags[:5])}) are not Universal Dependencies' UPOS. "
                 "Name the UPOS column with --columns, pass --language et for Vabamorf's tags, or "
                 "tag the plain text with --tagger."
             )
+        if completed:
+            grammar._complete_tags()
+            grammar._restore_nouns()
+        grammar._drop_clitics()
+        grammar._read_verb_lemmas()
         return grammar
+
+    def _complete_tags(self) -> None:
+        is_known, counts = self.tagged(*UPOS), self.corpus.type_counts
+        if is_known.all():
+            return
+        lemmas = Attribute.of(self.corpus.field(LEMMA))
+        known, usual = np.flatnonzero(is_known), np.full(len(lemmas.values), -1)
+        usual_types = known[commonest(lemmas.of_type[known], counts[known])]
+        usual[lemmas.of_type[usual_types]] = self.analysis[usual_types]
+        missing = lemmas.values.find(as_lines(NO_LEMMA))
+        usual[missing[missing >= 0]] = -1
+        guessed = ~is_known & (usual[lemmas.of_type] >= 0)
+        self.analysis[guessed] = len(self.analyses) + usual[lemmas.of_type[guessed]]
+        self.analyses.extend([(tag, frozenset()) for tag, _ in self.analyses])
+
+    def _restore_nouns(self) -> None:
+        """A capital often makes a tagger take a noun for a name."""
+        names = self.tagged("PROPN")
+        as_noun, as_name = (self.total(self.form * types) for types in (self.tagged("NOUN"), names))
+        self.retag(names & (as_noun >= as_name)[self.form], "NOUN")
+
+    def retag(self, types: Mask, tag: str) -> None:
+        """Only before any role is asked for, and to no tag of verbs."""
+        self.analysis[types] = len(self.analyses)
+        self.analyses.append((tag, frozenset()))
 
     def _drop_clitics(self) -> None:
         profile, words = self.profile, self.corpus.words
@@ -87,26 +118,35 @@ class Grammar:
         return self.corpus.settings.normalise(text)
 
     def _read_verb_lemmas(self) -> None:
-        """A verb with no lemma keeps its form."""
         verbs = np.flatnonzero(self.tagged("VERB", "AUX"))
         if len(verbs) and not field(self.corpus.types.take(verbs).data, LEMMA).strip():
             raise InputError(
                 "Verb expressions need lemmas, and this corpus has none. Name their column with "
                 "--columns, or use a tagger that gives them."
             )
-        lemmas = self.vocabulary.spellings.add(self._lemmas(verbs).encode())
-        given = ~np.isin(lemmas, self.vocabulary.find(as_lines(NO_LEMMA)))
-        self.lemma[verbs[given]] = lemmas[given]
+        self.lemma[verbs] = self.add_lemmas(verbs)
 
-    @cached_property
+    def add_lemmas(self, types: Indices) -> Ids:
+        """Their lemmas as words. A type with no lemma keeps its form."""
+        lemmas = self.vocabulary.spellings.add(self._lemmas(types).encode())
+        is_missing = np.isin(lemmas, self.vocabulary.find(as_lines(NO_LEMMA)))
+        return np.where(is_missing, self.form[types], lemmas)
+
+    @property
     def words(self) -> Lines:
-        return Lines(self.vocabulary.spellings.lines())
+        return self.vocabulary.lines
 
     def tagged(self, *tags: str) -> Mask:
         return np.array([tag in tags for tag, _ in self.analyses], bool)[self.analysis]
 
     def marked(self, *features: str) -> Mask:
         has_one = [not listed.isdisjoint(features) for _, listed in self.analyses]
+        return np.array(has_one, bool)[self.analysis]
+
+    def has(self, *names: str) -> Mask:
+        """Whether each type has some value for one of these features."""
+        prefixes = tuple(f"{name}=" for name in names)
+        has_one = [any(f.startswith(prefixes) for f in listed) for _, listed in self.analyses]
         return np.array(has_one, bool)[self.analysis]
 
     def among(self, ids: Integers, words: Iterable[str]) -> Mask:
@@ -142,15 +182,25 @@ class Grammar:
         if "VERB" in tags:
             forms = ("Inf", "Sup", "Conv", "Part", "Ger")
             allowed |= self.is_verb & self.marked(*(f"VerbForm={form}" for form in forms))
-        ignored = self.marked("Abbr=Yes") | self.among(self.form, self.profile.ignored_adverbs)
-        return allowed & ~self.ends_clause & ~ignored
+        return allowed & ~self.is_ignored
+
+    @cached_property
+    def is_ignored(self) -> Mask:
+        listed = self.among(self.form, self.profile.ignored_adverbs)
+        return self.marked("Abbr=Yes") | listed | self.ends_clause
 
     def roles(self, partner: Ids, in_clause: bool = True) -> Records:
-        """The table that links.pxd reads, given each type's word as a partner, or 0."""
+        """The table that linker.pxd reads, given each type's word as a partner, or 0."""
         roles = np.zeros(len(partner) + 1, ROLE)  # One spare, so that it is never empty.
         roles["verb"][:-1], roles["partner"][:-1] = self.lemma * self.is_verb, partner
-        roles["ends_clause"][:-1] = self.ends_clause & in_clause
+        roles["traits"][:-1] = (self.ends_clause & in_clause) * Trait.BOUNDARY
         return roles
+
+    def commonest_form(self, types: Mask) -> int:
+        """0 if there is none."""
+        uses = self.total(self.form * types)
+        uses[0] = 0
+        return int(np.argmax(uses))
 
     def total(self, ids: Ids) -> Totals:
         """How many tokens have each word id."""
@@ -166,7 +216,15 @@ def _vabamorf_labels(tags: list[str]) -> set[str]:
 def _universal(tag: str, features: str, by_vabamorf: bool) -> tuple[str, frozenset[str]]:
     if by_vabamorf:
         tag, features = vabamorf.universal(tag) or (tag, features)
-    return _ALIASES.get(tag, tag), frozenset(features.split("|"))
+    pairs = (feature.partition("=") for feature in features.split("|"))
+    each = (f"{name}={value}" for name, _, values in pairs for value in values.split(","))
+    return _ALIASES.get(tag, tag), frozenset(each)
+
+
+def commonest(groups: Integers, counts: Integers) -> Indices:
+    """In each group, the item with the highest count. The first wins a tie."""
+    order = np.lexsort((-counts, groups))
+    return order[np.flatnonzero(np.diff(groups[order], prepend=-1))]
 
 
 def _check_tagged(corpus: Corpus) -> None:

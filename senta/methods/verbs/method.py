@@ -12,7 +12,7 @@ from senta._core.match import Matcher
 from senta._core.vocabulary import Vocabulary
 from senta.corpus.migrations import Header
 from senta.corpus.strings import Lines
-from senta.errors import ParameterError, check_choice, check_integer
+from senta.errors import ParameterError, check_choices, check_integer
 from senta.methods.base import Method, Patterns
 from senta.methods.verbs.grammar import UPOS
 from senta.methods.verbs.profile import Profile
@@ -20,8 +20,9 @@ from senta.ranking.lexicon import Lexicon, marks
 from senta.table import COUNT, DOCUMENTS, ME, NE, SCORE, Column, UnitTable
 
 DISTANCES = (0, 1, 2, 3)
+KINDS = ("particle", "prepositional", "reflexive", "noun", "phrase", "verb", "other")
 # Of PRON only reflexives and the profile's exceptions, and of VERB only non-finite forms.
-_DEFAULT_PARTNERS = ("ADJ", "ADP", "ADV", "NOUN", "PART", "PRON", "VERB", "X")
+DEFAULT_PARTNERS = ("ADJ", "ADP", "ADV", "NOUN", "PART", "PRON", "VERB", "X")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,8 @@ class VerbMethod(Method):
     needs_tags: ClassVar[bool] = True
     has_offsets: ClassVar[bool] = False
     most_words: ClassVar[int]
+    default_size: ClassVar[int]
+    default_partners: ClassVar[tuple[str, ...]] = DEFAULT_PARTNERS
 
     distances: tuple[int, ...]
     partners: tuple[str, ...]
@@ -37,11 +40,16 @@ class VerbMethod(Method):
 
     @classmethod
     def checked(cls, settings: Header) -> Self:
-        size = check_integer(f"max_size for {cls.name}", settings["max_size"], 2, cls.most_words)
+        if settings.get("kinds") is not None:
+            raise ParameterError(f"kinds does not go with the method {cls.name}")
+        size, tags = settings["max_size"], settings["partners"]
+        size = cls.default_size if size is None else size
         return cls(
             distances=_checked_distances(settings["distances"]),
-            max_size=size,
-            partners=_checked_partners(settings["partners"]),
+            max_size=check_integer(f"max_size for {cls.name}", size, 2, cls.most_words),
+            partners=cls.default_partners
+            if tags is None
+            else check_choices("partners", tags, UPOS),
             profile=Profile(**settings["profile"]),
             min_count=int(settings.get("min_count", cls.min_count)),
         )
@@ -101,13 +109,3 @@ def _checked_distances(distances: object) -> tuple[int, ...]:
     if not given:
         raise ParameterError("distances must hold at least one number from 0 to 4")
     return tuple(sorted({check_integer("distances", d, 0, MAX_OFFSET // 2 - 1) for d in given}))
-
-
-def _checked_partners(partners: object) -> tuple[str, ...]:
-    if partners is None:
-        return _DEFAULT_PARTNERS
-    if isinstance(partners, str):
-        partners = partners.replace(",", " ").split()
-    if not isinstance(partners, Iterable) or not (tags := [*partners]):
-        raise ParameterError(f"partners must hold some of {', '.join(UPOS)}")
-    return tuple(sorted({check_choice("partners", str(tag).upper(), UPOS) for tag in tags}))

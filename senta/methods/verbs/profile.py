@@ -11,6 +11,7 @@ from senta.errors import InputError
 from senta.sources.files import read_text
 
 _HERE = Path(__file__).parent
+WEIGHTS_FOLDER = _HERE / "weights"
 
 
 class Profile(NamedTuple):
@@ -24,23 +25,26 @@ class Profile(NamedTuple):
     pronouns: list[str]
     ignored_adverbs: list[str]
     clause_words: list[str]
-    weights: dict[str, float]
+    weights: str | dict[str, float]
     clitics: list[str]
     fixed_clitic_forms: list[str]
+    separable_verbs: str
+    articles: list[str]
+    contractions: dict[str, str]
+    possessive: str
+    reflexive: str
 
 
 def load_profile(language: str | None, override: str | os.PathLike[str] | None = None) -> Profile:
     """The neutral profile, then the language's own if there is one, then the user's."""
-    values = _shipped("profiles", "neutral") | _shipped("profiles", language)
+    values = _shipped("neutral") | _shipped(language)
     if override is not None:
         values |= _users(override, values)
-    if isinstance(values["weights"], str):
-        values["weights"] = _shipped("weights", values["weights"])
     return Profile(**values)
 
 
-def _shipped(folder: str, name: str | None) -> Header:
-    paths = [path for path in (_HERE / folder).glob("*.toml") if path.stem == name]
+def _shipped(name: str | None) -> Header:
+    paths = [path for path in (_HERE / "profiles").glob("*.toml") if path.stem == name]
     return tomllib.loads(paths[0].read_text("utf-8")) if paths else {}
 
 
@@ -55,12 +59,17 @@ def _users(path: str | os.PathLike[str], defaults: Header) -> Header:
         if isinstance(value, list):
             valid = isinstance(defaults[key], list) and all(isinstance(v, str) for v in value)
         elif key == "weights" and isinstance(value, dict):
-            known = _shipped("weights", "et")  # Has every feature.
-            valid = all(name in known and isinstance(w, int | float) for name, w in value.items())
+            valid = all(isinstance(weight, int | float) for weight in value.values())
         elif key == "weights":
-            valid = bool(_shipped("weights", value))
+            valid = value in [path.stem for path in WEIGHTS_FOLDER.glob("*.json")]
         elif key == "verb_position":
             valid = value in ("first", "last")
+        elif key == "separable_verbs":
+            valid = value in ("yes", "no", "auto")
+        elif key == "contractions":
+            valid = isinstance(value, dict) and all(_is_words(text) for text in value.values())
+        elif key in ("possessive", "reflexive"):
+            valid = value == "" or _is_words(value)
         else:
             valid = type(value) is type(defaults[key])
         if not valid:
@@ -68,3 +77,7 @@ def _users(path: str | os.PathLike[str], defaults: Header) -> Header:
         if isinstance(value, list):
             values[key] = [normalise(word, lowercase=True) for word in value]
     return values
+
+
+def _is_words(text: object) -> bool:
+    return isinstance(text, str) and text.isprintable() and bool(text.strip())

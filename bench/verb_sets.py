@@ -1,0 +1,96 @@
+"""The annotated corpora that the verb methods are fitted on and scored by."""
+
+import sys
+import zlib
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from common import DATA, plain
+
+import senta
+from senta.extraction import default_min_count
+from senta.methods import VERB_METHODS
+from senta.methods.linked.scoring import groups_of
+from senta.methods.verbs.profile import load_profile
+from senta.runtime.resources import Allowance
+
+sys.path.append(str(DATA.parent))
+import score as scorer
+
+PARSEME = [f"parsed/{code}" for code in ("bg", "de", "en", "es", "eu", "fa", "fr", "hi", "pl")]
+ESTONIAN = "verbs/et_edt"
+PARTICLES_ONLY = ["verbs/en_ewt", "verbs/nl_ud"]  # Their gold lists hold no other kind.
+FOLDS = 5
+
+
+@dataclass
+class Sample:
+    name: str
+    phrases: list
+    features: dict
+    groups: np.ndarray
+    uses: np.ndarray  # By the gold list: -1 for a row that it lacks, 0 for one that it skips.
+    fold: np.ndarray  # By verb.
+
+    def ranked(self, log_odds):
+        return [self.phrases[row] for row in np.argsort(-log_odds, kind="stable")]
+
+
+def language_of(name):
+    return name.partition("/")[2][:2]
+
+
+@cache
+def corpus(name):
+    return senta.read(plain(f"{name}.conllu"), language=language_of(name))
+
+
+@cache
+def lemmas(name):
+    return scorer.read_lemmas(plain(f"{name}.conllu"))
+
+
+@cache
+def gold(name):
+    return scorer.read_gold(DATA / f"{name}.gold.tsv")
+
+
+def figures(name, ranked, **options):
+    """As `score.py --lemmas` gives them."""
+    return scorer.score(ranked, options.pop("gold", gold(name)), lemmas=lemmas(name), **options)
+
+
+@cache
+def sample(name, method_name):
+    """The method clause reads no arcs, so it sees a parsed set as if they were removed."""
+    return sample_of(corpus(name), name, method_name)
+
+
+def sample_of(text, name, method_name):
+    settings = dict.fromkeys(["max_size", "partners", "kinds"]) | {
+        "distances": 0,
+        "profile": load_profile(language_of(name))._asdict(),
+        "min_count": default_min_count(len(text)),
+    }
+    method = VERB_METHODS[method_name].checked(settings)
+    search = method.on(text)
+    with Allowance().open() as resources:
+        candidates = search.find(resources, for_refit=True)
+    table = method.table(candidates.parts[0], search.words, None, candidates.texts)
+    phrases, uses = table.phrases().tolist(), {}
+    for phrase, count in gold(name).items():
+        key = scorer.key_of(phrase, False, lemmas(name))
+        uses[key] = max(count, uses.get(key, 0)) if count and uses.get(key) != 0 else 0
+    return Sample(
+        name,
+        phrases,
+        candidates.features,
+        groups_of(table.rows["kind"] - 1, candidates.features),
+        np.array([uses.get(scorer.key_of(p, False, lemmas(name)), -1) for p in phrases]),
+        np.array([fold_of(verb) for verb in method.heads(table).tolist()]),
+    )
+
+
+def fold_of(verb):
+    return zlib.crc32(verb.encode()) % FOLDS
