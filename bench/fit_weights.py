@@ -27,12 +27,14 @@ CREDIT = (
 # The Estonian gold list was derived from its treebank's arcs, so syntax is not fitted to it.
 SETS = {"syntax": PARSEME, "clause": [*PARSEME, ESTONIAN, *PARTICLES_ONLY]}
 # For a language's own weights: the methods, and how much more its sets weigh than the others.
-OWN = {"et": (["clause"], 20), "en": (["syntax", "clause"], 3)}
+OWN = {"et": (["clause"], 8), "en": (["syntax", "clause"], 3)}
+# PARSEME marks prepositional verbs only now and then, but English dictionaries are full of them.
+PRIOR_LOG_ODDS = {"en": {"prepositional": 2.0}}
 STRENGTH = 0.007  # The inverse of the penalty.
 # A column's scale sets its penalty. Features have a spread of 1, or less if they hardly vary.
-GROUP_SCALE, BIAS_SCALE, TASTE_SCALE, LEAST_SPREAD = 0.7, 5, 1, 0.25
+GROUP_SCALE, BIAS_SCALE, TASTE_SCALE, LEAST_SPREAD = 0.7, 5, 2, 0.25
 OPTIONAL_GROUPS, FEWEST_ENTRIES = ("prepositional", "other"), 4
-USUAL_ENTRIES, EVENNESS = 200, 0.7  # With 1, every set would weigh the same.
+USUAL_ENTRIES, EVENNESS = 200, 0.5  # With 1, every set would weigh the same.
 
 
 def usable(one, without_fold):
@@ -88,7 +90,8 @@ def fit(method, own=None, without=None, without_fold=None):
     by_feature = (shared + GROUP_SCALE * corrections.reshape(len(GROUPS), -1)) / spreads
     entries = np.bincount(cells, weights * is_entry, len(intercepts)).reshape(-1, len(GROUPS))
     taste = np.average(TASTE_SCALE * intercepts.reshape(entries.shape), 0, entries)
-    by_feature[:, names.index("bias")] += taste - by_feature @ means
+    priors = [PRIOR_LOG_ODDS.get(own, {}).get(group, 0) for group in GROUPS]
+    by_feature[:, names.index("bias")] += taste + priors - by_feature @ means
     kept = [k for k, name in enumerate(names) if least[k] < most[k] or name == "bias"]
     return Model(
         {names[k]: np.round([least[k], most[k]], 3).tolist() for k in kept},

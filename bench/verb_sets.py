@@ -13,6 +13,7 @@ from senta.extraction import default_min_count
 from senta.methods import VERB_METHODS
 from senta.methods.linked.scoring import groups_of
 from senta.methods.verbs.profile import load_profile
+from senta.ranking.scores import strongest_first
 from senta.runtime.resources import Allowance
 
 sys.path.append(str(DATA.parent))
@@ -27,6 +28,7 @@ FOLDS = 5
 @dataclass
 class Sample:
     name: str
+    rows: np.ndarray
     phrases: list
     features: dict
     groups: np.ndarray
@@ -34,7 +36,9 @@ class Sample:
     fold: np.ndarray  # By verb.
 
     def ranked(self, log_odds):
-        return [self.phrases[row] for row in np.argsort(-log_odds, kind="stable")]
+        rows = self.rows.copy()
+        rows["score"] = log_odds
+        return [self.phrases[row] for row in np.argsort(-strongest_first(rows), kind="stable")]
 
 
 def language_of(name):
@@ -84,6 +88,7 @@ def sample_of(text, name, method_name):
         uses[key] = max(count, uses.get(key, 0)) if count and uses.get(key) != 0 else 0
     return Sample(
         name,
+        table.rows,
         phrases,
         candidates.features,
         groups_of(table.rows["kind"] - 1, candidates.features),

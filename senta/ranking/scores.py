@@ -6,6 +6,7 @@ from senta._core.arrays import Floats, Records
 
 Features = dict[str, Floats]
 LIKELY_LOG_ODDS = 0.0
+_CERTAIN_LOG_ODDS, _WELL_ATTESTED = 3.25, 20
 
 
 def log_odds(features: Features, weights: dict[str, float]) -> Floats:
@@ -16,7 +17,21 @@ def log_odds(features: Features, weights: dict[str, float]) -> Floats:
 
 def probability(rows: Records) -> Floats:
     """From log odds."""
-    scores: Floats = np.exp(-np.logaddexp(0, -rows["score"]))
+    return _as_probability(rows["score"])
+
+
+def strongest_first(rows: Records) -> Floats:
+    """From log odds. Past some point they no longer tell good from better, and favour one kind of
+    expression, so rows that are all but certain go by strength, the more so the commoner they are."""
+    odds, count = rows["score"], rows["count"]
+    strength = np.clip(odds - _CERTAIN_LOG_ODDS, 0, 1) * np.log1p(count * rows["ne"])
+    by_strength = np.minimum(odds, _CERTAIN_LOG_ODDS) + strength
+    share = count / (count + _WELL_ATTESTED)
+    return _as_probability(odds + share * (by_strength - odds))
+
+
+def _as_probability(log_odds: Floats) -> Floats:
+    scores: Floats = np.exp(-np.logaddexp(0, -log_odds))
     return scores
 
 

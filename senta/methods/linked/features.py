@@ -97,6 +97,7 @@ def _of_words(features: Features, partner: Ids, verb: Ids, grammar: Grammar) -> 
     return {
         "log_partner_length": _log_length(partner, grammar),
         "log_verb_length": _log_length(verb, grammar),
+        "verb_is_listed_auxiliary": grammar.among(verb, grammar.profile.auxiliaries) * 1.0,
         "adverb_is_also_adposition": features["is_adverb"] * is_adposition[partner],
     }
 
@@ -147,6 +148,9 @@ def _bends(features: Features) -> Features:
     } | {
         "log_share_of_partner": np.log(features["share_of_partner"]),
         "log_share_of_verb": np.log(features["share_of_verb"]),
+        "choosy_and_other_verb": features["particle_is_choosy"] * (1 - features["verb_is_nearest"]),
+        "choosy_and_verb_takes_verbs": features["particle_is_choosy"]
+        * features["verb_usually_other_verb"],
         "light_and_contiguous": features["verb_is_light"] * features["contiguous"],
         "light_and_share_of_partner": features["verb_is_light"] * features["share_of_partner"],
     }

@@ -108,7 +108,7 @@ class LinkedSearch(VerbSearch):
         if self.method.kinds != KINDS:
             is_wanted = np.isin(KINDS, self.method.kinds)[kinds]
             rows, features = rows[is_wanted], {k: v[is_wanted] for k, v in features.items()}
-        return Candidates([rows], features, scores.probability, texts)
+        return Candidates([rows], features, scores.strongest_first, texts)
 
     def _rows(
         self, expressions: Records, entries: Entries, kinds: Indices, together: Ids
