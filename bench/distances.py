@@ -61,7 +61,7 @@ def bag(phrase):
 
 def verbs(corpus, gold, plot, **options):
     settings = {f"distance {d}": {"method": "senva", "distances": [d]} for d in DISTANCES}
-    settings |= {"union": {"method": "senva"}, "clause (default)": {}}
+    settings |= {"union": {"method": "senva"}, "clause": {"method": "clause"}}
     runs = {
         name: run("extract_verbs", corpus, **given, **options) for name, given in settings.items()
     }

@@ -122,6 +122,27 @@ def test_treebank__conllu_parse(timed, treebank):
     assert timed(peers.conllu_parse, treebank, rounds=3) >= 437_788
 
 
+def test_parsed__senta_verbs_python(timed):
+    parsed = plain("parsed/en_novels.conllu")
+    timed(lambda: senta.extract_verbs(parsed, language="en", threads=2).write(OUTPUT))
+    assert b"\ntake place\t" in OUTPUT.read_bytes()
+
+
+def test_parsed__senta_verbs_cli(timed):
+    timed(command, "verbs", plain("parsed/en_novels.conllu"), "--language=en", "-o", OUTPUT)
+    assert b"\ntake place\t" in OUTPUT.read_bytes()
+
+
+def test_parsed__senta_verbs_ten_times(timed):
+    copies = [plain("parsed/en_novels.conllu")] * 10
+    timed(lambda: senta.extract_verbs(copies, language="en", threads=2).write(OUTPUT), rounds=3)
+    assert b"\ntake place\t" in OUTPUT.read_bytes()
+
+
+def test_parsed__conllu_parse(timed):
+    assert timed(peers.conllu_parse, plain("parsed/en_novels.conllu"), rounds=3) >= 2_921_112
+
+
 def test_raw_estonian__senta_cli(timed):
     timed(command, "verbs", plain("et_fiction.txt"), "--language=et", "-o", OUTPUT, rounds=1)
     assert b"\naru saama\t" in OUTPUT.read_bytes()

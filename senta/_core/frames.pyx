@@ -15,7 +15,8 @@ from senta._core.clauses cimport continues
 from senta._core.frames cimport Tally
 from senta._core.grouping cimport Group, group_by_word
 from senta._core.linker cimport (
-    ADPOSITION, INFINITIVE, MAX_LINKS, NOMINAL, NOUN_PHRASE, RADIUS, Linker, Tagged, Use, role_at,
+    ADPOSITION, INFINITIVE, MAX_LINKS, NOMINAL, NOUN_PHRASE, RADIUS, Linker, Tagged, Use,
+    prefetch_round, role_at,
 )
 from senta._core.links cimport is_whole, links_of, strangers
 from senta._core.types cimport TOP_BIT, count_t, highest_bit, lowest_bit, position_t
@@ -24,6 +25,7 @@ from senta._core.layout import TALLY, USE
 
 cdef enum:
     NOWHERE = -1  # As a position, which no token has.
+    AHEAD = 4
 
 
 def link(Linker linker not None, const position_t[::1] verbs):
@@ -43,6 +45,7 @@ def link(Linker linker not None, const position_t[::1] verbs):
         links = link_array = larger
         with nogil:
             while i < verbs.shape[0] and n + MAX_LINKS + 2 <= links.shape[0]:
+                prefetch_round(&linker.tagged, verbs[min(i + AHEAD, verbs.shape[0] - 1)])
                 links[n] = bare[i] = Use(verbs[i], 0, 0, 0, <uint32_t>n)
                 count = links_of(&linker.tagged, verbs[i], &links[n + 1])
                 for j in range(1, count + 1):

@@ -8,7 +8,7 @@
 cimport cython
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t
 
-from senta._core.types cimport TOP_BIT, position_t, word_t
+from senta._core.types cimport TOP_BIT, position_t, prefetch, word_t
 
 cdef enum:
     RADIUS = 15
@@ -86,6 +86,17 @@ cdef class Linker:
 
 cdef inline const Role* role_at(const Tagged* tagged, Py_ssize_t p) noexcept nogil:
     return tagged.roles + (tagged.text[p] & ~TOP_BIT)
+
+
+cdef inline void prefetch_round(const Tagged* tagged, Py_ssize_t p) noexcept nogil:
+    """The tokens of one verb lie all over the text, so each is fetched while another is read."""
+    cdef Py_ssize_t first = max(p - RADIUS // 2, 0), last = min(p + RADIUS // 2, tagged.size - 1)
+    prefetch(tagged.text + first)
+    prefetch(tagged.text + last)
+    if tagged.heads:
+        prefetch(tagged.heads + first)
+        prefetch(tagged.heads + last)
+        prefetch(tagged.labels + p)
 
 
 cdef inline uint32_t bit_at(Py_ssize_t verb, Py_ssize_t p) noexcept nogil:

@@ -11,10 +11,13 @@ from senta._core.sights cimport (
     CONTIGUOUS, FACT_COUNT, HAS_POSSESSIVE, OUTER_FACTS, SIDE_BY_SIDE, Portrait, Sight,
 )
 from senta._core.types cimport (
-    TOP_BIT, count_t, highest_bit, lowest_bit, mix, position_t, word_t,
+    TOP_BIT, count_t, highest_bit, lowest_bit, mix, position_t, prefetch, word_t,
 )
 
 from senta._core.layout import PORTRAIT
+
+cdef enum:
+    AHEAD = 4  # Uses, for prefetching.
 
 cdef enum:  # What the typical use is chosen by, in turn.
     SPELLING, ORDER, DETERMINERS, CRITERIA
@@ -57,12 +60,16 @@ def portray(
     cdef Ballot* ballots = <Ballot*>&ballot_room[0]  # Four for each vote.
     cdef Seen seen = Seen(&linker.tagged, &links[0], &sights[0])
     cdef const Use* use
+    cdef const Use* later
     cdef position_t document_end
     with nogil:
         for g in range(chosen.shape[0]):
             n = document_end = 0
             for i in range(starts[chosen[g]], starts[chosen[g] + 1]):
-                use = &uses[i]
+                use, later = &uses[i], &uses[min(i + AHEAD, uses.shape[0] - 1)]
+                prefetch(seen.links + later.link)
+                prefetch(seen.sights + later.link)
+                prefetch(seen.tagged.text + later.verb)
                 if not is_whole(seen.tagged, use.members, use.needs, partners):
                     continue
                 if n and votes[n - 1].use.verb == use.verb:
@@ -100,11 +107,17 @@ def by_word(
     cdef count_t[:, ::1] sums = sum_array
     cdef Seen seen = Seen(&linker.tagged, &links[0], &sights[0])
     cdef word_t word, verb = 0
-    cdef uint64_t facts
+    cdef uint64_t facts, wanted_bits = 0
+    cdef Py_ssize_t columns[FACT_COUNT]
+    for j in range(wanted.shape[0]):
+        if not 0 <= wanted[j] < FACT_COUNT:
+            raise ValueError("no such fact")
+        wanted_bits |= <uint64_t>1 << wanted[j]
+        columns[wanted[j]] = 1 + j
     with nogil:
         for i in range(links.shape[0] - 1):
             if not links[i].word:
-                verb = role_at(seen.tagged, links[i].verb).verb
+                verb = role_at(seen.tagged, links[i].verb).verb if of_verbs else 0
                 continue
             if links[i].word == links[i - 1].word:
                 continue
@@ -115,8 +128,10 @@ def by_word(
                 scratch[word] = <count_t>n
             row, facts = scratch[word] - 1, _link_facts(&sights[i], links[i].members)
             sums[row, 0] += 1
-            for j in range(wanted.shape[0]):
-                sums[row, 1 + j] += facts >> wanted[j] & 1
+            facts &= wanted_bits
+            while facts:
+                sums[row, columns[lowest_bit(facts)]] += 1
+                facts &= facts - 1
         for i in range(n):
             scratch[words[i]] = 0
     return word_array[:n].copy(), sum_array[:n].copy()

@@ -8,7 +8,7 @@ from senta._core cimport linker as lk
 from senta._core.clauses cimport continues
 from senta._core.linker cimport (
     LEADING, MAX_LINKS, NOMINAL, NOUN_PHRASE, QUALIFYING, RADIUS, Linker, Tagged, Use, bit_at,
-    role_at,
+    prefetch_round, role_at,
 )
 from senta._core.trees cimport CORE, find_dependents, is_marker, relation_at
 from senta._core.types cimport lowest_bit
@@ -17,6 +17,7 @@ from senta._core.layout import SIGHT
 
 cdef enum:
     NEAR = 3
+    AHEAD = 12  # Links, for prefetching.
     TRAIT_COUNT = 24
     WIDTH = MAX_LINKS + 1
 
@@ -64,6 +65,7 @@ def observe(Linker linker not None, const Use[::1] links, bint postpositions, bi
     with nogil:
         for i in range(links.shape[0] - 1):
             if not links[i].word:
+                prefetch_round(tagged, links[min(i + AHEAD, links.shape[0] - 2)].verb)
                 if links[i + 1].word:
                     _set_scene(tagged, links[i].verb, &scene)
                 continue

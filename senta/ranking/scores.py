@@ -21,8 +21,8 @@ def probability(rows: Records) -> Floats:
 
 
 def strongest_first(rows: Records) -> Floats:
-    """From log odds. Past some point they no longer tell good from better, and favour one kind of
-    expression, so rows that are all but certain go by strength, the more so the commoner they are."""
+    """From log odds. Past some point they only favour one kind of expression, so rows that are all
+    but certain go by strength instead, the more so the commoner they are."""
     odds, count = rows["score"], rows["count"]
     strength = np.clip(odds - _CERTAIN_LOG_ODDS, 0, 1) * np.log1p(count * rows["ne"])
     by_strength = np.minimum(odds, _CERTAIN_LOG_ODDS) + strength

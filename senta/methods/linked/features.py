@@ -97,7 +97,7 @@ def _of_words(features: Features, partner: Ids, verb: Ids, grammar: Grammar) -> 
     return {
         "log_partner_length": _log_length(partner, grammar),
         "log_verb_length": _log_length(verb, grammar),
-        "verb_is_listed_auxiliary": grammar.among(verb, grammar.profile.auxiliaries) * 1.0,
+        "verb_is_listed_auxiliary": grammar.among(verb, grammar.profile.auxiliaries).astype(float),
         "adverb_is_also_adposition": features["is_adverb"] * is_adposition[partner],
     }
 
