@@ -86,7 +86,7 @@ def verbs(corpus, gold, plot, **options):
         ),
     )
     # Without a gold list, the head of the default method's list stands in for one.
-    frequent = gold or {unit.phrase: unit.count for unit in runs["clause (default)"][0][:500]}
+    frequent = gold or {unit.phrase: unit.count for unit in runs["clause"][0][:500]}
     print_table(["Lost at", "Expression", "Uses", "Why"], losses(runs, found, frequent))
     series = {label: [recall(name, *band) for name in runs] for label, band in BANDS.items()}
     counts = {"candidates": [len(units) for units, *_ in runs.values()]}
