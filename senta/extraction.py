@@ -144,7 +144,7 @@ def extract_verbs(
 
     def adapt(corpus: Corpus) -> Method:
         chosen = options_for[0 if corpus.is_parsed else -1]
-        return replace(chosen, profile=load_profile(corpus.settings.language, profile))
+        return replace(chosen, profile=chosen.profile_for(corpus.settings.language, profile))
 
     request = _Request(source, options, min_count, sort, top, lexicon, paths_in(profile))
     return request.run(True, adapt, Allowance(threads, memory, client, work_dir))
@@ -167,12 +167,10 @@ def load(
     with allowance.open() as resources:
         source = noting_paths(corpus, inputs)
         text = reader.read_like(source, listing.reading, options, resources, tags, same=True)
-    if len(text) != listing.tokens:
-        raise _other_corpus(path, f"of {listing.tokens:,} tokens, but this one has {len(text):,}")
-    if listing.fingerprint not in (None, text.fingerprint):
-        raise _other_corpus(path, "with other words than this")
+        _check_same(path, listing, text)
+        search = listing.method.start(text, resources)
     listing = replace(listing, inputs=tuple(inputs))
-    units = Units(listing, listing.method.on(text), allowance.local())
+    units = Units(listing, search, allowance.local())
     rows_to_recount = units[: _ROWS_TO_RECOUNT if listing.fingerprint is None else 0]
     if not all(units.explain(unit).count for unit in rows_to_recount):
         raise _other_corpus(path, "that has its phrases, and this one has not")
@@ -208,7 +206,7 @@ class _Request:
         with allowance.open() as resources:
             corpus = _read(self.source, self.options, resources, tags)
             lexicon = None if self.lexicon is None else lexicon_of(entries, corpus.settings)
-            search = adapt(corpus).on(corpus)
+            search = adapt(corpus).start(corpus, resources)
             min_count = int(self.min_count or default_min_count(len(search.counted(resources))))
             method = search.method = replace(search.method, min_count=min_count)
             nothing = Candidates([np.zeros(0, method.dtype)])
@@ -244,6 +242,13 @@ def _affordable(source: ListSource | None, name: str, allowance: Allowance) -> l
     if size := sum(len(item) if isinstance(item, str) else os.path.getsize(item) for item in items):
         Store(allowance.memory).require(size * lists.BYTES_PER_BYTE, f"Reading the {name}")
     return items
+
+
+def _check_same(path: PathLike, listing: Listing, text: Corpus) -> None:
+    if len(text) != listing.tokens:
+        raise _other_corpus(path, f"of {listing.tokens:,} tokens, but this one has {len(text):,}")
+    if listing.fingerprint not in (None, text.fingerprint):
+        raise _other_corpus(path, "with other words than this")
 
 
 def _other_corpus(path: PathLike, difference: str) -> ParameterError:

@@ -80,13 +80,11 @@ class UnitTable:
         matrix, shapes = self.rows["words"], self.rows["shape"]
         return Lines(spell(words.data, words.starts, matrix, shapes, space, gap))
 
-    def holding(self, words: list[str]) -> Mask:
-        """Whether each row has all the words."""
-        wanted, present = Vocabulary(as_lines(words)), present_words(self.rows)
-        of_cell = wanted.find(self.words.data)[self.rows["words"]]
-        has_each = [((of_cell == word) & present).any(1) for word in range(len(wanted))]
-        has_all: Mask = np.logical_and.reduce(has_each)
-        return has_all
+    def holding(self, word: str) -> Mask:
+        """Whether each row has the word."""
+        is_the_word = Vocabulary(as_lines([word])).find(self.words.data) == 0
+        holds: Mask = (is_the_word[self.rows["words"]] & present_words(self.rows)).any(1)
+        return holds
 
     def text(self, column: Column, phrases: Lines) -> Lines:
         """The cells of a text column. `phrases` are the table's own."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Unpack, overload
 
 import numpy as np
 
+from senta._core.arrays import Mask
 from senta.corpus.corpus import Corpus
 from senta.corpus.migrations import Header
 from senta.engine.explain import Explanation
@@ -166,35 +167,42 @@ class Units(Sequence[Unit]):
     def explain(self, phrase: Phrase | Unit) -> Explanation:
         """Any phrase's count, NE and ME, and why it was elected or not."""
         with self._allowance.open() as resources:
-            return evidence.explain(self._with_corpus(), _as_phrase(phrase), resources)
+            return evidence.explain(self._with_corpus(), self._as_phrase(phrase), resources)
 
     def examples(self, phrase: Phrase | Unit, limit: int = 10) -> list[Example]:
         """Concordance lines for any phrase or word, short and clear sentences first."""
         search, limit = self._with_corpus(), check_integer("limit", limit, 0)
         with self._allowance.open() as resources:
-            return evidence.examples(search, _as_phrase(phrase), limit, resources)
+            return evidence.examples(search, self._as_phrase(phrase), limit, resources)
 
     def fillers(self, phrase: Phrase | Unit) -> Counter[str]:
         """What stands in a phrase's gaps, with counts, the commonest first."""
         with self._allowance.open() as resources:
-            return evidence.fillers(self._with_corpus(), _as_phrase(phrase), resources)
+            return evidence.fillers(self._with_corpus(), self._as_phrase(phrase), resources)
 
     def variants(self, phrase: Phrase | Unit) -> Counter[str]:
         """A phrase's spellings, inflections and orders, with counts, the commonest first."""
         with self._allowance.open() as resources:
-            return evidence.variants(self._with_corpus(), _as_phrase(phrase), resources)
+            return evidence.variants(self._with_corpus(), self._as_phrase(phrase), resources)
 
     def complements(self, phrase: Phrase | Unit) -> Counter[str]:
         """The adpositions and cases that a verb expression governs, with counts."""
         with self._allowance.open() as resources:
-            return evidence.complements(self._with_corpus(), _as_phrase(phrase), resources)
+            return evidence.complements(self._with_corpus(), self._as_phrase(phrase), resources)
 
     def containing(self, word: str) -> "Units":
         """The rows that hold a word, or each of several."""
         words = self._search.tokens(word) if self._search else words_of(word, self._listing.reading)
         if not words:
             raise ParameterError(f"word must hold a word, not {word!r}")
-        return self[self._table.holding(words)]
+        holds_all: Mask = np.logical_and.reduce([self._holding(word) for word in words])
+        return self[holds_all]
+
+    def _holding(self, word: str) -> Mask:
+        names = {word, self._search.counted_as(word) if self._search else word}
+        masks = [self._listing.method.holding(self._table, name) for name in names]
+        holds: Mask = np.logical_or.reduce(masks)
+        return holds
 
     def unused(self) -> list[str]:
         """The lexicon's entries that the corpus never uses."""
@@ -203,7 +211,10 @@ class Units(Sequence[Unit]):
                 "Listing unused entries needs a list that was made with a lexicon."
             )
         with self._allowance.open() as resources:
-            return self._with_corpus().unused([e for e in lexicon if lexicon[e]], resources)
+            search = self._with_corpus()
+            unused = search.unused([entry for entry in lexicon if lexicon[entry]], resources)
+        rows = search.row_spelt(unused, self._table)
+        return [entry for entry, row in zip(unused, rows, strict=True) if row < 0]
 
     def annotate(
         self,
@@ -248,6 +259,17 @@ class Units(Sequence[Unit]):
             markup.write(self._annotator, source, file, style, delimiter, options, resources)
             output.check_markup(destination, inputs, style, delimiter)  # A generator's files too.
 
+    def _as_phrase(self, given: Phrase | Unit) -> Phrase:
+        """A row's own phrase or headword always means that row."""
+        if isinstance(given, str):
+            entry = " ".join(words_of(given, self._listing.reading))
+            (row,) = self._with_corpus().row_spelt([entry], self._table).tolist()
+            given = given if row < 0 else self[row]
+        if not isinstance(given, Unit):
+            return given
+        at = dict(zip(given.offsets, given.words, strict=True))
+        return [at.get(k, "_") for k in range(given.offsets[-1] + 1)]
+
     def _for_reading(self) -> UnitTable:
         """With no lexicon, `known` says nothing."""
         if self._listing.lexicon is not None:
@@ -280,13 +302,6 @@ def _oddities(corpus: Corpus) -> Iterator[str]:
         yield f"sentences average {length:.1f} tokens; was a list of words given as the source?"
     if length > 100:
         yield f"sentences average {length:,.0f} tokens; if each line is one, see --format lines"
-
-
-def _as_phrase(given: Phrase | Unit) -> Phrase:
-    if not isinstance(given, Unit):
-        return given
-    at = dict(zip(given.offsets, given.words, strict=True))
-    return [at.get(k, "_") for k in range(given.offsets[-1] + 1)]
 
 
 def _as_objects(table: UnitTable, measure: str) -> Iterator[Unit]:

@@ -6,7 +6,7 @@ An n-gram is a tuple of tokens with None for each gap.
 import math
 from collections import Counter, defaultdict
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 
@@ -134,59 +134,3 @@ def sifted(
             }
         fates |= dict.fromkeys(hopeless, "hopeless")
     return {gram: (seen[gram], fates[gram]) for gram in grams if len(members(gram)) <= max_size}
-
-
-def linked_to(v, tokens):
-    """The place of each partner word that is linked to place v of a clause of (verb, partner)."""
-
-    def nearest(to, role, word):
-        places = [i for i, token in enumerate(tokens) if token[role] == word and i != to]
-        return min(places, key=lambda i: (abs(i - to), i))
-
-    verb = tokens[v][0]
-    return {
-        word: p
-        for p, (_, word) in enumerate(tokens)
-        if verb and word and 0 < abs(p - v) <= 8
-        if nearest(v, 1, word) == p and nearest(p, 0, verb) == v
-    }
-
-
-def clause(sentences, min_count=2, max_size=3):
-    """Tokens are (verb, partner), either of which may be None, or None at a clause boundary.
-
-    Returns the count and NE of each chosen (verb, set of partners).
-    """
-    with_verb, together, alone, beside = Counter(), Counter(), Counter(), Counter()
-    for sentence in sentences:
-        clauses = [[]]
-        for token in sentence:
-            clauses.append([]) if token is None else clauses[-1].append(token)
-        for tokens in clauses:
-            alone.update((role, token[role]) for token in tokens for role in (0, 1))
-            for v, (verb, _) in enumerate(tokens):
-                linked = linked_to(v, tokens)
-                for size in range(1, max_size):
-                    for partners in map(frozenset, combinations(linked, size)):
-                        with_verb[verb, partners] += 1
-                        together[partners] += 1
-                        places = [linked[word] for word in partners]
-                        beside[verb, partners] += max(places) - min(places) == 1
-
-    frequent = {key: f for key, f in with_verb.items() if f >= min_count}
-    chosen = {key for key in frequent if len(key[1]) == 1}
-    for (verb, partners), f in frequent.items():
-        for pair in ((verb, frozenset([word])) for word in partners if len(partners) == 2):
-            if Fraction(f, frequent[pair]) > Fraction(2, 3):
-                chosen.add((verb, partners))
-            if Fraction(beside[verb, partners], frequent[pair]) > Fraction(2, 3):
-                chosen.discard(pair)
-
-    def ne(verb, partners):
-        if len(partners) == 1:
-            subs = [alone[0, verb], alone[1, *partners]]
-        else:
-            subs = [together[partners], *(with_verb[verb, frozenset([p])] for p in partners)]
-        return frequent[verb, partners] * len(subs) / sum(subs)
-
-    return {key: (frequent[key], ne(*key)) for key in chosen}

@@ -98,3 +98,19 @@ def conllu(text):
 
 def tagged(text, **options):
     return senta.read([conllu(text)], format="conllu", **options)
+
+
+def parsed(text, upos="X"):
+    """CoNLL-U from `form>head:label` or `form|UPOS|lemma|FEATS>head:label`. `/` ends a sentence."""
+    lines = []
+    for sentence in text.split("/"):
+        for number, token in enumerate(sentence.split(), 1):
+            word, arc = token.split(">")
+            form, *tags = word.split("|", 3)
+            lines.append(row(number, form, *arc.split(":", 1), *tags or [upos]))
+        lines.append("\n")
+    return "".join(lines)
+
+
+def row(number, form, head, label, upos="X", lemma="_", features="_"):
+    return f"{number}\t{form}\t{lemma}\t{upos}\t_\t{features}\t{head}\t{label}\t_\t_\n"

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import FIXTURES, conllu, optional, sentences
+from support import FIXTURES, conllu, optional, parsed, row, sentences
 
 import senta
 from senta._core.heads import stay_in_sentences
@@ -18,22 +18,6 @@ from senta.sources import files, tag
 GAVE_UP = "She>2:nsubj gave>0:root it>2:obj up>2:compound:prt"
 GAVE_UP_ARCS = [(1, "nsubj"), (0, "root"), (-1, "obj"), (-2, "compound:prt")]
 NO_ARC = (0, "")
-
-
-def row(number, form, head, label, upos="X", lemma="_", features="_"):
-    return f"{number}\t{form}\t{lemma}\t{upos}\t_\t{features}\t{head}\t{label}\t_\t_\n"
-
-
-def parsed(text, upos="X"):
-    """CoNLL-U from `form>head:label` or `form|UPOS|lemma|FEATS>head:label`. `/` ends a sentence."""
-    lines = []
-    for sentence in text.split("/"):
-        for number, token in enumerate(sentence.split(), 1):
-            word, arc = token.split(">")
-            form, *tags = word.split("|")
-            lines.append(row(number, form, *arc.split(":", 1), *tags or [upos]))
-        lines.append("\n")
-    return "".join(lines)
 
 
 def read(text, **options):

@@ -71,6 +71,12 @@ def test_verbs_with_a_lexicon(run, file, tmp_path):
     assert "Elected" in run("explain a.conllu --verbs", "give up")[1]
 
 
+def test_verbs_of_some_kinds(run):
+    assert "give up" in run("verbs a.conllu --kinds particle,prepositional")[1]
+    assert "give up" not in run("verbs a.conllu --kinds noun")[1]
+    assert "kinds is noun" in run("explain a.conllu --verbs --kinds noun", "give sth up")[1]
+
+
 @pytest.mark.parametrize(
     ("line", "status", "says"),
     [
@@ -90,6 +96,9 @@ def test_verbs_with_a_lexicon(run, file, tmp_path):
         ("index a.txt -o a.txt", 2, "also an input"),
         ("extract missing.txt -o nowhere/a.tsv", 2, "existing folder"),
         ("extract missing.txt -o a.doc", 2, "extension"),
+        ("verbs a.conllu --kinds idiom", 2, "particle"),
+        ("verbs a.conllu --kinds noun --method senva", 2, "does not go with"),
+        ("verbs a.conllu --method syntax", 1, "needs dependency arcs"),
         ("verbs a.txt", 1, "--language et"),
         ("verbs a.conllu --unused u.txt", 2, "needs --lexicon"),
         ("verbs a.conllu --profile missing.toml", 1, "missing.toml: No such file"),

@@ -6,7 +6,7 @@ import time
 
 import psutil
 import pytest
-from support import conllu, optional, written, zipf_corpus
+from support import optional, parsed, written, zipf_corpus
 
 import senta
 from senta.cli import main
@@ -34,10 +34,13 @@ def test_extract_is_identical(client, text, monkeypatch, method):
     assert method != "context" or "describe" in task_names(client)
 
 
-@pytest.mark.parametrize("method", ["clause", "senva"])
+@pytest.mark.parametrize("method", ["syntax", "clause", "senva"])
 def test_verbs_are_identical(client, file, method):
-    words = [[w + "::VERB" * (len(w) == 3) for w in s] for s in zipf_corpus(60_000)]
-    path = file("a.conllu", conllu(" / ".join(map(" ".join, words))))
+    def token(place, word):
+        return f"{word}|{'VERB' if len(word) == 3 else 'NOUN'}>{place}:obj"
+
+    words = [[token(*pair) for pair in enumerate(s)] for s in zipf_corpus(40_000)]
+    path = file("a.conllu", parsed(" / ".join(map(" ".join, words))))
     expected = written(senta.extract_verbs(path, method=method))
     assert expected.count(b"\n") > 100
     assert written(senta.extract_verbs(path, method=method, client=client)) == expected

@@ -281,7 +281,15 @@ def test_container_limits_set_the_defaults(file, tmp_path, monkeypatch, settings
 
 @pytest.mark.parametrize(
     ("struct", "size"),
-    [("RECORD", 8), ("CONTENDER", 30), ("BUCKET", 64), ("MATCH", 12), ("NODE", 16), ("ROLE", 12)],
+    [
+        ("RECORD", 8),
+        ("CONTENDER", 30),
+        ("BUCKET", 64),
+        ("MATCH", 12),
+        ("NODE", 16),
+        ("ROLE", 24),
+        ("USE", 20),
+    ],
 )
 def test_the_kernels_structs_have_no_padding(struct, size):
     dtype = getattr(layout, struct)

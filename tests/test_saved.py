@@ -74,18 +74,26 @@ def test_verb_units_round_trip(corpus, tmp_path, method):
 
 
 @pytest.mark.parametrize("version", range(1, container.VERSION + 1))
-def test_corpora_and_verbs_of_every_version_open(version):
+def test_corpora_of_every_version_open(version):
     corpus = senta.read(FIXTURES / f"version{version}.senta")
     assert sentences(corpus, original=True) == split("She gave it UP . / They give up .")
     assert (corpus.document_names.tolist(), corpus.settings.language) == (["d"], "en")
     assert counts(senta.extract_verbs(corpus)) == {"give up": 2}
-    verbs = senta.load(FIXTURES / f"version{version}-verbs.units", corpus)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_older_verb_lists_open(version, tmp_path):
+    corpus = senta.read(FIXTURES / f"version{version}.senta")
+    senta.load(FIXTURES / f"version{version}-verbs.units").save(tmp_path / "again.units")
+    verbs = senta.load(tmp_path / "again.units", corpus)
+    assert (verbs[0].headword, verbs.explain("give up").count) == ("give up", 2)
     assert [(u.phrase, u.count, u.known) for u in verbs] == [("give up", 2, True)]
     assert verbs.annotate(corpus)[1] == ["They", "give_up", "."]
 
 
-def test_version_2_units_open():
-    units = senta.load(FIXTURES / "version2.units")
+@pytest.mark.parametrize("version", [2, 3])
+def test_units_with_headwords_open(version):
+    units = senta.load(FIXTURES / f"version{version}.units")
     assert [(u.phrase, u.count, u.headword, u.elected, u.likely) for u in units] == [
         ("stop _ thief", 2, "stop, thief", True, False),
         ("made up _ mind", 2, "made up … mind", True, False),

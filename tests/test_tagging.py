@@ -32,7 +32,7 @@ def pipeline():
 
 def test_citation_order_and_frozen_verb_partners(estonian):
     text = "Ta võeti vahi alla. Politsei võttis mehe vahi alla."
-    assert counts(estonian(text)) == {"vahi alla võtma": 2}
+    assert counts(estonian(text)) == {"vahi alla võtma": 2, "alla võtma": 2, "vahi võtma": 2}
     assert counts(estonian("Ta sai sellest teada. Me saime eile teada.")) == {"teada saama": 2}
 
 

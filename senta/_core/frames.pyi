@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from senta._core.arrays import Ids, Records, Totals
 from senta._core.linker import Linker
 
@@ -10,4 +12,5 @@ def grow(
     partners: int,
     min_count: int,
     scratch: Ids,
+    require: Callable[[int], None],
 ) -> tuple[Records, Totals, Records]: ...

@@ -65,10 +65,12 @@ def grow(
     int partners,
     count_t min_count,
     count_t[::1] scratch,
+    require,
 ):
     """The next level, whose sets have `partners` words: its uses, their starts and its tallies.
 
     Group g is uses[starts[g]:starts[g + 1]], in corpus order. `scratch` has a 0 for each word.
+    `require` is called with the bytes that are needed, before they are taken.
     """
     cdef Py_ssize_t g, i, n, parts, kept = 0, found = 0, total = 0, largest = 0
     with nogil:
@@ -77,6 +79,10 @@ def grow(
             total, largest = total + n, max(largest, n)
     if min_count < 1 or largest >= TOP_BIT:
         raise OverflowError("bad min_count, or too many uses of one verb")
+    require(
+        (total + largest) * sizeof(Use) + largest * (4 + sizeof(Group))
+        + total // min_count * (8 + sizeof(Tally))
+    )
     use_array, tally_array = np.empty(total + 1, USE), np.empty(total // min_count + 1, TALLY)
     start_array = np.zeros(tally_array.shape[0] + 1, np.int64)
     cdef Use[::1] grown = use_array, extended = np.empty(largest + 1, USE)

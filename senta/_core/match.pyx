@@ -175,7 +175,8 @@ cdef class Matcher:
     ):
         """Likewise for verbs with their partners in any order, as links.pxd defines them.
 
-        Without `whole`, fragments match too. With `any_verb`, the rows' verb is word 0.
+        Without `whole`, fragments match too, and one token serves for a partner that a row repeats.
+        With `any_verb`, the rows' verb is word 0.
         """
         cdef _Matches matches = _Matches.__new__(_Matches)
         cdef Use links[MAX_LINKS]
@@ -289,7 +290,7 @@ cdef class Matcher:
                     start = <Py_ssize_t>link.verb - RADIUS + first
                     matches.add(unit - 1, start, (longer | VERB_BIT) >> first)
             if self.nodes[at].steps:
-                self.pool(frame, i + 1, at, longer, needed, partners + 1, matches)
+                self.pool(frame, i + frame.whole, at, longer, needed, partners + 1, matches)
         return 0
 
 

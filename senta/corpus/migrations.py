@@ -41,7 +41,7 @@ def _units_to_3(header: Header, arrays: Arrays) -> None:
         added = {"separable_verbs": "no", "articles": [], "contractions": {}}
         search["profile"] |= added | {"possessive": "", "reflexive": ""}
     if search["method"] == "clause":
-        search["kinds"] = None
+        search |= {"kinds": None, "pools": False}
         arrays["texts"] = np.frombuffer(b"other\n", np.uint8)
         arrays["kind"] = np.ones(size, np.uint32)
         arrays["headword"] = arrays["keys"] = arrays["prefix"] = np.zeros(size, np.uint8)

@@ -155,7 +155,8 @@ def rendered(
     corpus: Corpus, units: Applied, resources: Resources, render: Callable[[Stretch], T]
 ) -> Iterator[T]:
     """Match and render stretch by stretch, on the threads, and yield the results in order."""
-    find, forms = units.method.on(corpus).finder(units.patterns, False, resources), corpus.forms
+    search = units.method.start(corpus, resources)
+    find, forms = search.finder(units.patterns, False, resources), corpus.forms
 
     def work(starts: Ids) -> T:
         matches = find(starts)

@@ -39,9 +39,8 @@ def examples(search: Search, phrase: Phrase, limit: int, resources: Resources) -
     if len(members) > 1:
         return examples_of(search, search.pattern_of(members), 1, limit, resources)[0]
     is_use = search.types_of(search.word_ids(members.values())[0])
-    return _clearest_of(search.corpus, partial(_uses, search.corpus, is_use), 1, limit, resources)[
-        0
-    ]
+    find = partial(_uses, search.corpus, is_use)
+    return _clearest_of(search.corpus, find, 1, limit, resources)[0]
 
 
 def examples_of(

@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from senta._core.arrays import Ids, Mask, Records
+from senta._core.arrays import Ids, Indices, Mask, Records
 from senta._core.match import Matcher
 from senta._core.vocabulary import Vocabulary
 from senta.corpus.corpus import Corpus
@@ -48,6 +48,7 @@ class Method(ABC):
     needs_tags: ClassVar[bool]
     has_offsets: ClassVar[bool]  # Or else a unit's words may stand in any order.
     hidden_columns: ClassVar[tuple[Column, ...]] = ()
+    bytes_per_token_to_start: ClassVar[int] = 0  # What `on` takes.
 
     max_size: int
     min_count: int = 2
@@ -71,6 +72,16 @@ class Method(ABC):
 
     @abstractmethod
     def on(self, corpus: Corpus) -> "Search": ...
+
+    def start(self, corpus: Corpus, resources: Resources) -> "Search":
+        """`on`, within the budget."""
+        if size := self.bytes_per_token_to_start * len(corpus):
+            resources.store.require(size, "Searching this corpus")
+        return self.on(corpus)
+
+    def holding(self, table: UnitTable, word: str) -> Mask:
+        """Whether each row has the word."""
+        return table.holding(word)
 
     def heads(self, table: UnitTable) -> Lines | None:
         """The word under which each row is filed, if the method has such."""
@@ -132,6 +143,15 @@ class Search(Matchable):
     @abstractmethod
     def types_of(self, word: int) -> Mask:
         """Whether each type is a use of the word."""
+
+    def row_spelt(self, entries: Sequence[str], table: UnitTable) -> Indices:
+        """For each normalised entry, the row that is spelt just so, or -1. It is needed only where
+        `reading` may take a row's own spelling for something else."""
+        return np.full(len(entries), -1, np.intp)
+
+    def counted_as(self, word: str) -> str:
+        """The word under which this spelling is pooled."""
+        return word
 
     def tokens(self, phrase: str) -> list[str]:
         """What the corpus does not have as one word, like `yes,`, is split as raw text is."""

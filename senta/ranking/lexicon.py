@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from senta.ranking.scores import Features
 from senta.runtime.limits import one_blas_thread
 from senta.runtime.memory import Store
 from senta.sources.lists import words_of
-from senta.sources.notation import readings
+from senta.sources.notation import has_brackets, readings
 from senta.table import KNOWN, REJECTED, Column, UnitTable
 
 Lexicon = dict[str, bool]  # Each normalised phrase, and whether it is accepted.
@@ -61,12 +62,25 @@ def marks(lexicon: Lexicon | None) -> tuple[Column, ...]:
     return (KNOWN,) if all(lexicon.values()) else (KNOWN, REJECTED)
 
 
-def mark(rows: Records, lexicon: Lexicon, search: Matchable) -> None:
-    entries = [(phrase, ok) for entry, ok in lexicon.items() for phrase in readings(entry)]
-    named = search.rows_of([phrase for phrase, _ in entries], UnitTable(rows, search.words))
-    accepted = np.array([ok for _, ok in entries], bool)[named >= 0]
-    rows["known"][named[named >= 0]] = accepted  # Of two entries for one row, the later stays.
-    rows["rejected"][named[named >= 0]] = ~accepted
+def mark(table: UnitTable, lexicon: Lexicon, search: Matchable) -> None:
+    """Of two entries for one row, the later stays."""
+    known, rejected = table.rows["known"], table.rows["rejected"]
+    for entry, rows in named_rows(table, lexicon, search).items():
+        for row in rows:
+            known[row], rejected[row] = lexicon[entry], not lexicon[entry]
+
+
+def named_rows(table: UnitTable, entries: Iterable[str], search: Matchable) -> dict[str, list[int]]:
+    """An entry that names a row word for word names no other: `something of a` is not `of a`."""
+    phrases = {entry: readings(entry) for entry in entries}
+    found = iter(search.rows_of([*chain.from_iterable(phrases.values())], table).tolist())
+    named = {}
+    for entry, own in phrases.items():
+        *by_notation, literal = islice(found, len(own))
+        rows = [row for row in by_notation if row >= 0]
+        is_literal = literal >= 0 and not (rows and has_brackets(entry))
+        named[entry] = [literal] if is_literal else rows
+    return named
 
 
 def shared_words(rows: Records, lexicon: Lexicon, search: Matchable) -> Features:

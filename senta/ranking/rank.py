@@ -10,9 +10,10 @@ from senta.corpus.strings import NO_LINES, Lines
 from senta.ranking.lexicon import Lexicon, Matchable, mark, refit, shared_words
 from senta.ranking.scores import LIKELY_LOG_ODDS, Features
 from senta.runtime.memory import Store, Stored
+from senta.table import UnitTable
 
 FEWEST_TO_LEARN_FROM = 20
-_BYTES_TO_MARK = 400  # For each row: its phrase as Python objects.
+_BYTES_TO_MARK = 600  # For each row: its phrase and its headword as Python objects.
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ def final_scores(
     likely = int(np.count_nonzero(rows["score"] >= LIKELY_LOG_ODDS))
     if lexicon is not None:
         store.require(len(rows) * _BYTES_TO_MARK, "Marking the known rows")
-        mark(rows, lexicon, search)
+        mark(UnitTable(rows, search.words, texts=candidates.texts), lexicon, search)
         known = int(rows["known"].sum())
         if FEWEST_TO_LEARN_FROM <= known < len(rows):
             learnt = refit(rows, candidates.features | shared_words(rows, lexicon, search), store)

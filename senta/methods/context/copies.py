@@ -4,6 +4,7 @@ import numpy as np
 
 from senta._core.arrays import Ids
 from senta._core.copies import copied_sentences, sentence_keys
+from senta.corpus.arcs import BYTES_PER_ARC
 from senta.corpus.corpus import Corpus
 from senta.engine.text import sentence_stretches
 from senta.runtime.resources import Resources
@@ -28,5 +29,6 @@ def without_copies(corpus: Corpus, resources: Resources) -> Corpus:
     is_copy = copied_sentences(tokens, words, starts, keys)
     if not is_copy.any() or np.diff(starts)[~is_copy].sum() < FEWEST_TOKENS_LEFT:
         return corpus
-    resources.store.require(_BYTES_PER_TOKEN * len(corpus), purpose)
+    per_token = _BYTES_PER_TOKEN + (BYTES_PER_ARC if corpus.arcs else 0)
+    resources.store.require(per_token * len(corpus), purpose)
     return corpus.without(is_copy)

@@ -8,7 +8,7 @@ import numpy as np
 
 from senta._core import portraits
 from senta._core.arrays import Ids, Records
-from senta._core.layout import PORTRAIT
+from senta._core.layout import PORTRAIT, SIGHT
 from senta._core.linker import MOST_PARTNERS
 from senta._core.sights import Fact, observe
 from senta.methods.linked.levels import Lattice, Level
@@ -19,7 +19,7 @@ from senta.runtime.memory import Store
 from senta.runtime.resources import Resources
 
 _FEWEST_TASK_TOKENS, _MOST_TASK_TOKENS = 1 << 12, 1 << 20
-_BYTES_PER_TOKEN = 1000  # Of a verb in a task: its links, their sights, and its uses at each level.
+_BYTES_PER_TOKEN = 1000  # Usual for a verb in a task: its links, their sights, and its uses.
 # The facts that are also summed over all the links of a word.
 PARTNER_HABITS = (
     Fact.IS_MODIFIED, Fact.IS_GOVERNED, Fact.GOVERNS, Fact.HAS_ATTRIBUTE, Fact.HAS_DETERMINER,
@@ -120,23 +120,24 @@ def count_verbs(job: Job, first: int, stop: int, store: Store) -> Counts:
     """Of the verbs in [first, stop)."""
     tokens = int(job.verb_counts[first:stop].sum())
     with store.reserve(tokens * _BYTES_PER_TOKEN, "Counting the most frequent verb"):
-        lattice = Lattice(job.text, job.verb_counts, first, stop, job.min_count, job.max_size)
+        lattice = Lattice(job, first, stop, store)
         linker, links, scratch = lattice.linker, lattice.links, lattice.scratch
+        lattice.require(len(links) * SIGHT.itemsize)
         sights = observe(linker, links, job.order.postpositions, job.order.verb_last)
         listed = [_listed(job, lattice, level, sights) for level in lattice.levels[1:]]
-        partners, verbs = (
-            Habits(
-                *portraits.by_word(
-                    linker, links, sights, np.array(facts, np.intp), of_verbs, scratch
-                )
-            )
-            for facts, of_verbs in ((PARTNER_HABITS, False), (VERB_HABITS, True))
-        )
+
+        def habits(facts: tuple[Fact, ...], of_verbs: bool) -> Habits:
+            wanted = np.array(facts, np.intp)
+            return Habits(*portraits.by_word(linker, links, sights, wanted, of_verbs, scratch))
+
+        partners, verbs = habits(PARTNER_HABITS, of_verbs=False), habits(VERB_HABITS, of_verbs=True)
+        lattice.require(sum(rows.nbytes for rows in listed))
         return Counts(np.concatenate(listed), partners, verbs)
 
 
 def _listed(job: Job, lattice: Lattice, level: Level, sights: Records) -> Records:
     chosen, size = np.flatnonzero(lattice.is_listed(level)), level.partners
+    lattice.require(2 * len(chosen) * EXPRESSION.itemsize)
     words = level.words[chosen]
     rows = np.zeros(len(chosen), EXPRESSION)
     rows["verb"], rows["partners"][:, :size] = words[:, 0], words[:, 1:]

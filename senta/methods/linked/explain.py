@@ -30,7 +30,7 @@ def verdict(
         if (near := search.uses(ids, False, resources)) > count:
             why += f" Its words stand near each other {near:,} times, but {search.why_unlinked}."
         return Explanation(*figures, reason, why)
-    lattice = Lattice(job.text, job.verb_counts, ids[0], ids[0] + 1, job.min_count, job.max_size)
+    lattice = Lattice(job, ids[0], ids[0] + 1, resources.store)
     level = lattice.levels[len(ids) - 1]
     (row,) = level.rows_of(np.column_stack([verb, partners]))
     if not lattice.is_listed(level)[row]:

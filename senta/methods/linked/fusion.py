@@ -1,7 +1,5 @@
 """Verbs that are written together with their particle: `stattfinden`, and `findet … statt`."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from senta._core.arrays import Ids, Mask, Records
@@ -10,21 +8,15 @@ from senta._core.linker import Trait
 from senta.corpus.strings import Lines
 from senta.methods.linked.method import KeyedPatterns
 from senta.methods.linked.text import LinkedText
+from senta.methods.verbs.citation import splits
 
 # Rows of a fused lemma, its particle and its verb, by word id.
 Fusions = Ids
-_SHORTEST_PARTICLE, _LONGEST_PARTICLE, _SHORTEST_VERB = 2, 12, 3
 # A language writes its particles on to the verb if this share of its verb lemmas are also found
 # apart. German and Dutch have over 10%; English, with `overcome` and `upset`, under 1%.
 _TYPICAL_SHARE = 0.03
 _PARTICLE_TRAITS = Trait.ADVERB | Trait.PARTICLE | Trait.ADPOSITION | Trait.ADJECTIVE
 _PARTICLE_TRAITS |= Trait.NOUN
-
-
-def _splits(lemma: str) -> Iterator[tuple[str, str]]:
-    """Some treebanks mark the joint: `op_geven`."""
-    for cut in range(_SHORTEST_PARTICLE, min(_LONGEST_PARTICLE, len(lemma) - _SHORTEST_VERB) + 1):
-        yield lemma[:cut], lemma[cut:].removeprefix("_")
 
 
 def attested(text: LinkedText, words: Lines, separable_verbs: str) -> Fusions:
@@ -38,7 +30,7 @@ def attested(text: LinkedText, words: Lines, separable_verbs: str) -> Fusions:
     possible = [
         (lemma, particles[particle], verbs[verb])
         for spelling, lemma in verbs.items()
-        for particle, verb in _splits(spelling)
+        for particle, verb in splits(spelling)
         if verb in verbs and particle in particles
     ]
     fusions = np.array(possible, np.uint32).reshape(-1, 3)

@@ -1,5 +1,7 @@
 """The frequent sets of partners of some verbs, level by level, and which of them are listed."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from senta._core import frames
@@ -7,7 +9,12 @@ from senta._core.arrays import Ids, Indices, Mask, Records, Totals
 from senta._core.count import positions_of
 from senta._core.layout import TALLY
 from senta.methods.linked import rule
-from senta.methods.linked.text import LinkedText
+from senta.runtime.memory import Store
+
+if TYPE_CHECKING:
+    from senta.methods.linked.counting import Job
+
+_BYTES_PER_ROW = 160  # Of a `Level`, while it is made.
 
 
 class Level:
@@ -41,10 +48,9 @@ class Level:
 class Lattice:
     """Of the verbs in [first, stop). Level 0 has the verbs alone."""
 
-    def __init__(
-        self, text: LinkedText, verb_counts: Ids, first: int, stop: int, min_count: int, size: int
-    ) -> None:
-        self.linker, self.min_count = text.linker, min_count
+    def __init__(self, job: "Job", first: int, stop: int, store: Store) -> None:
+        text, verb_counts = job.text, job.verb_counts
+        self.linker, self.min_count, self._store = text.linker, job.min_count, store
         self.scratch = np.zeros(text.words, np.uint32)
         verb_of_type = np.ascontiguousarray(text.roles["verb"])
         positions = positions_of(text.types, verb_counts, first, stop, verb_of_type)
@@ -54,14 +60,19 @@ class Lattice:
         tallies["word"], tallies["meetings"] = verbs, verb_counts[verbs]
         starts = np.concatenate([[0], np.cumsum(verb_counts[verbs], dtype=np.int64)])
         self.levels = [Level(bare, starts, tallies, None)]
-        while len(self.levels) < size:
+        while len(self.levels) < job.max_size:
             self.levels.append(self._above(self.levels[-1]))
+
+    def require(self, size: int) -> None:
+        """The sets of partners can far outnumber the tokens, by which a task's room is reserved."""
+        self._store.require(size, "Counting the sets of partners")
 
     def _above(self, below: Level) -> Level:
         uses, starts, tallies = frames.grow(
             self.linker, self.links, below.uses, below.starts, below.partners + 1, self.min_count,
-            self.scratch,
+            self.scratch, self.require,
         )  # fmt: skip
+        self.require(len(tallies) * _BYTES_PER_ROW)
         return Level(uses, starts, tallies, below)
 
     def contends(self, level: Level) -> Mask:

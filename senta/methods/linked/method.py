@@ -1,11 +1,12 @@
 """The settings and the saved form of a list whose rows pool their spellings."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
 
-from senta._core.arrays import Ids
+from senta._core.arrays import Ids, Mask
 from senta._core.match import Matcher
 from senta._core.vocabulary import Vocabulary
 from senta.corpus.migrations import Header
@@ -46,16 +47,16 @@ class LinkedMethod(VerbMethod):
     hidden_columns: ClassVar[tuple[Column, ...]] = (KEYS, PREFIX)
 
     kinds: tuple[str, ...] = KINDS
+    pools: bool = True  # Lists of format versions 1 and 2 have a row for each spelling.
 
     @classmethod
     def checked(cls, settings: Header) -> Self:
         method, kinds = super().checked(settings | {"kinds": None}), settings["kinds"]
-        return (
-            method if kinds is None else replace(method, kinds=check_choices("kinds", kinds, KINDS))
-        )
+        kinds = KINDS if kinds is None else check_choices("kinds", kinds, KINDS)
+        return replace(method, kinds=kinds, pools=bool(settings.get("pools", True)))
 
     def settings(self) -> Header:
-        return super().settings() | {"kinds": self.kinds}
+        return super().settings() | {"kinds": self.kinds} | ({} if self.pools else {"pools": False})
 
     def columns(self, lexicon: Lexicon | None) -> tuple[Column, ...]:
         return COUNT, DOCUMENTS, NE, ME, SCORE, *marks(lexicon or {}), HEADWORD, KIND
@@ -65,15 +66,25 @@ class LinkedMethod(VerbMethod):
         unused = "distances applies only to the method senva, so it is not used."
         return [] if self.distances == DISTANCES else [unused]
 
+    def holding(self, table: UnitTable, word: str) -> Mask:
+        """Also as a key or in the headword."""
+        holds, phrases = super().holding(table, word), table.phrases()
+        pattern = re.compile(rb"(?<![^ \t\n])%b(?=[ \t\n])" % re.escape(word.encode()))
+        for lines in (table.text(column, phrases) for column in (KEYS, HEADWORD)):
+            places = [match.start() for match in pattern.finditer(lines.data)]
+            holds[np.searchsorted(lines.starts, places, "right") - 1] = True
+        return holds
+
     def is_sound(self, table: UnitTable) -> bool:
         keyed = table.take(table.rows["keys"] > 0)
         sizes = [line.count("\t") + 1 for line in table.texts.take(keyed.rows["keys"] - 1).tolist()]
         has_its_prefix = table.rows["prefix"] < np.bitwise_count(table.rows["shape"])
-        return sizes == np.bitwise_count(keyed.rows["shape"]).tolist() and bool(
-            has_its_prefix.all()
-        )
+        has_its_keys = sizes == np.bitwise_count(keyed.rows["shape"])
+        return bool(has_its_keys.all() and has_its_prefix.all())
 
-    def patterns(self, table: UnitTable) -> KeyedPatterns:
+    def patterns(self, table: UnitTable) -> Patterns:
+        if not self.pools:
+            return super().patterns(table)
         vocabulary, keyed = Vocabulary(table.words.data), table.rows.copy()
         lines = table.text(KEYS, table.phrases(space=b"\t")).data
         keyed["words"][present_words(keyed)] = vocabulary.add(lines.replace(b"\t", b"\n"))

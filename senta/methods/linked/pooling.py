@@ -59,6 +59,14 @@ class Pooling:
             own["spelling"][is_pooled & (person > 0)] = grammar.commonest_form(third_person)
         return cls(roles, keys)
 
+    @classmethod
+    def none(cls, grammar: Grammar, tags: tuple[str, ...]) -> "Pooling":
+        """Each spelling is its own key."""
+        roles = grammar.roles(grammar.form * grammar.is_partner(tags))
+        roles["traits"][:-1] = traits_of(grammar, grammar.is_reflexive)
+        roles["spelling"][:-1] = grammar.form
+        return cls(roles, np.arange(len(grammar.words), dtype=np.uint32))
+
 
 def _persons(grammar: Grammar) -> Ids:
     """A code from 1 for each of _PERSONS."""

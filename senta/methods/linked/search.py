@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from senta._core.arrays import Ids, Indices, Records
-from senta._core.linker import Linker
+from senta._core.linker import Linker, Trait
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Lines, as_lines
 from senta.engine.explain import Explanation
@@ -41,13 +41,14 @@ class _Prepared(NamedTuple):
 
 class LinkedSearch(VerbSearch):
     method: LinkedMethod
-    completes_tags = True
+    counts_whole_uses = True
     why_unlinked: ClassVar[str]  # For `explain`: why words that stand near are not counted.
     _prepared: _Prepared | None = None
 
     def __init__(self, method: LinkedMethod, corpus: Corpus) -> None:
-        super().__init__(method, corpus)
-        self._roles, self.keys = (pooling := self.pooling()).roles, pooling.keys
+        super().__init__(method, corpus, completes_tags=method.pools)
+        pooling = self.pooling() if method.pools else Pooling.none(self.grammar, method.partners)
+        self._roles, self.keys = pooling.roles, pooling.keys
         self.words = self.grammar.words
 
     @abstractmethod
@@ -91,6 +92,7 @@ class LinkedSearch(VerbSearch):
         return self._prepared
 
     def job(self, resources: Resources) -> Job:
+        self.prepare(resources)
         text, _, verb_counts = self._counted(resources)
         return Job(text, verb_counts, self.order, self.method.min_count, self.method.max_size)
 
@@ -137,7 +139,9 @@ class LinkedSearch(VerbSearch):
         roles = renumbered(text.roles, ids := patterns.ids(self.words))
         if isinstance(patterns, KeyedPatterns) and not overlap:
             key = patterns.keys[ids[roles["spelling"]]]
-            is_listed = (key > 0) & (text.roles["partner"] > 0) & (roles["only_with"] == 0)
+            # Which pronouns are partners is learnt from a corpus, and one sentence cannot tell.
+            may_be = (text.roles["partner"] > 0) | (roles["traits"] & Trait.PRONOUN > 0)
+            is_listed = (key > 0) & may_be & (roles["only_with"] == 0)
             roles["partner"][is_listed] = key[is_listed]
             fusion.split_as_listed(roles, text.roles["verb"], self.words, patterns)
         return text.with_roles(roles).linker

@@ -49,11 +49,8 @@ class LinkedText:
 
     def count(self, verbs: Ids, partners: Ids, resources: Resources, whole: bool) -> Ids:
         """The uses of some distinct expressions. If every verb is 0, any verb will do."""
-        matcher, threads, counts = (
-            self.matcher(verbs, partners),
-            resources.threads,
-            np.zeros(len(verbs), np.uint32),
-        )
+        matcher, threads = self.matcher(verbs, partners), resources.threads
+        counts = np.zeros(len(verbs), np.uint32)
         linker, any_verb = self.linker, not verbs.any()
         futures = (
             threads.submit(matcher.find_pooled, linker, starts, True, whole, any_verb)

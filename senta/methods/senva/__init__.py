@@ -1,5 +1,6 @@
 """The papers' SENVA: SENTA with a verb filter at each distance, combined in citation form."""
 
+import os
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -11,11 +12,15 @@ from senta.methods.base import Patterns, Search
 from senta.methods.senva import layouts
 from senta.methods.senva.explain import SenvaExplainer
 from senta.methods.verbs.method import VerbMethod
+from senta.methods.verbs.profile import Profile
 from senta.methods.verbs.search import REACH, VerbSearch, renumbered
 from senta.ranking.lexicon import Lexicon
 from senta.ranking.rank import Candidates
 from senta.runtime.resources import Resources
 from senta.table import Column
+
+# It is a fixed baseline, so a profile that ships for another language must not change its lists.
+_PROFILED_LANGUAGES = ("de", "en", "et")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +28,9 @@ class Senva(VerbMethod):
     name: ClassVar[str] = "senva"
     most_words: ClassVar[int] = 6
     default_size: ClassVar[int] = 3
+
+    def profile_for(self, language: str | None, override: str | os.PathLike[str] | None) -> Profile:
+        return super().profile_for(language if language in _PROFILED_LANGUAGES else None, override)
 
     def columns(self, lexicon: Lexicon | None) -> tuple[Column, ...]:
         return *super().columns(lexicon), Column("distances", "u1", is_set=True)
@@ -32,6 +40,7 @@ class Senva(VerbMethod):
 
 
 class SenvaSearch(VerbSearch):
+    counts_whole_uses = False
     _explainer: SenvaExplainer | None = None
 
     def partner_words(self) -> Ids:

@@ -16,6 +16,7 @@ from senta.methods.linked.pooling import Pooling
 from senta.methods.linked.search import LinkedSearch
 from senta.methods.linked.text import Trees
 from senta.methods.syntax.relations import trees_of
+from senta.runtime.resources import Resources
 
 _EXPLETIVE_SHARE = 0.03  # Of a pronoun's uses. Treebanks often call such a use its subject.
 
@@ -24,6 +25,7 @@ _EXPLETIVE_SHARE = 0.03  # Of a pronoun's uses. Treebanks often call such a use 
 class Syntax(LinkedMethod):
     name: ClassVar[str] = "syntax"
     default_size: ClassVar[int] = 5
+    bytes_per_token_to_start: ClassVar[int] = 6  # Arcs in another scheme, and a mask over them.
 
     def on(self, corpus: Corpus) -> Search:
         return SyntaxSearch(self, corpus)
@@ -36,13 +38,17 @@ class SyntaxSearch(LinkedSearch):
     )
 
     @cached_property
-    def trees(self) -> Trees:
+    def trees(self) -> Trees | None:
+        """A list still annotates text with no arcs, by clauses."""
+        return None if self.corpus.arcs is None else trees_of(self.corpus)
+
+    def prepare(self, resources: Resources) -> None:
         if self.corpus.arcs is None and len(self.corpus):
             raise InputError(
                 "The method syntax needs dependency arcs, and this text has none. Give parsed "
                 "text, parse it with --tagger, or make the list with --method clause."
             )
-        return trees_of(self.corpus)
+        super().prepare(resources)
 
     def pooling(self) -> Pooling:
         grammar, tags = self.grammar, self.method.partners
@@ -61,11 +67,14 @@ class SyntaxSearch(LinkedSearch):
             is_partner |= expletives & ~grammar.is_ignored
         if "VERB" in tags:
             is_partner |= grammar.is_verb & ~grammar.marked("VerbForm=Fin") & ~grammar.is_ignored
-        return Pooling.of(grammar, is_verb, is_partner, "PRON" in tags, np.zeros_like(is_verb))
+        subjects = np.zeros_like(is_verb) if self.trees else ~grammar.has("Case")
+        return Pooling.of(grammar, is_verb, is_partner, "PRON" in tags, subjects)
 
     def _are_often(self, types: Mask, relation: Relation, share: float) -> Mask:
         """Those of the types whose spelling has this relation in over a share of such uses."""
         grammar, trees = self.grammar, self.trees
+        if trees is None:
+            return np.zeros_like(types)
         tokens = self.corpus.tokens[(trees.relations == relation)[trees.labels]]
         uses = np.bincount(grammar.form[tokens[types[tokens]]], minlength=len(grammar.words))
         is_often = uses > share * grammar.total(grammar.form * types)

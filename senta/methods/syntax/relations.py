@@ -41,8 +41,6 @@ _RELATIONS = {label: relation for relation, labels in _LABELS.items() for label 
 
 def trees_of(corpus: Corpus) -> Trees:
     relations = np.zeros(MAX_LABELS, np.uint8)
-    if corpus.arcs is None:
-        return Trees(np.zeros(len(corpus), np.int16), np.zeros(len(corpus), np.uint8), relations)
     arcs = universal(corpus)
     for number, label in enumerate(arcs.labels.tolist()):
         base = label.partition(":")[0]

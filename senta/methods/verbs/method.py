@@ -1,5 +1,6 @@
 """The settings of a method for verb expressions, and the citation order of its rows."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar, Self
@@ -15,7 +16,7 @@ from senta.corpus.strings import Lines
 from senta.errors import ParameterError, check_choices, check_integer
 from senta.methods.base import Method, Patterns
 from senta.methods.verbs.grammar import UPOS
-from senta.methods.verbs.profile import Profile
+from senta.methods.verbs.profile import Profile, load_profile
 from senta.ranking.lexicon import Lexicon, marks
 from senta.table import COUNT, DOCUMENTS, ME, NE, SCORE, Column, UnitTable
 
@@ -53,6 +54,9 @@ class VerbMethod(Method):
             profile=Profile(**settings["profile"]),
             min_count=int(settings.get("min_count", cls.min_count)),
         )
+
+    def profile_for(self, language: str | None, override: str | os.PathLike[str] | None) -> Profile:
+        return load_profile(language, override)
 
     def settings(self) -> Header:
         names = ("distances", "max_size", "partners", "min_count")

@@ -11,8 +11,9 @@ from senta._core.arrays import Ids, Indices, Mask, Records
 from senta._core.layout import MAX_OFFSET
 from senta._core.linker import Linker
 from senta._core.match import Matcher
+from senta._core.vocabulary import Vocabulary
 from senta.corpus.corpus import Corpus
-from senta.corpus.strings import as_lines
+from senta.corpus.strings import Lines, as_lines
 from senta.engine.explain import Explanation
 from senta.engine.text import encode
 from senta.methods.base import Finder, Members, Patterns, Search, members_of
@@ -23,18 +24,18 @@ from senta.methods.verbs.profile import load_profile
 from senta.runtime.resources import Resources
 from senta.sources.lists import words_of
 from senta.sources.notation import readings
-from senta.table import UnitTable
+from senta.table import HEADWORD, UnitTable
 
 REACH = 8  # The farthest that a partner may stand from its verb.
 
 
 class VerbSearch(Search):
     method: VerbMethod
-    completes_tags: ClassVar[bool] = False
+    counts_whole_uses: ClassVar[bool]  # As links.pxd defines them.
 
-    def __init__(self, method: VerbMethod, corpus: Corpus) -> None:
+    def __init__(self, method: VerbMethod, corpus: Corpus, completes_tags: bool = False) -> None:
         self.method, self.corpus = method, corpus
-        self.grammar = Grammar.of(corpus, method.profile, self.completes_tags)
+        self.grammar = Grammar.of(corpus, method.profile, completes_tags)
         self.words = self.grammar.words
         self.keys = np.arange(len(self.words), dtype=np.uint32)  # What each partner counts as.
         self.fused: dict[int, list[int]] = {}  # The lemmas that count as a particle and a verb.
@@ -69,10 +70,26 @@ class VerbSearch(Search):
         return self.grammar.vocabulary.find(as_lines(words))
 
     def reading(self, phrase: str) -> list[str]:
-        """The first reading of its dictionary notation whose words the corpus has."""
+        """The first reading of its dictionary notation that has several words, all in the corpus.
+        So `do something` is taken literally."""
         entry = " ".join(words_of(phrase, self.corpus.settings))
         options = [self._citation.plain(self.tokens(reading)) for reading in readings(entry)]
+        options = [words for words in options if len(words) > 1] or options
         return next((o for o in options if (self.word_ids(o) >= 0).all()), options[0])
+
+    def counted_as(self, word: str) -> str:
+        (number,) = self.word_ids([word])
+        return word if number < 0 else self.words[self.keys[number]]
+
+    def row_spelt(self, entries: Sequence[str], table: UnitTable) -> Indices:
+        lines = phrases = table.phrases()
+        if HEADWORD in self.method.columns(None):
+            headwords = self.corpus.settings.normalise(table.text(HEADWORD, phrases).data.decode())
+            lines = Lines(phrases.data + headwords.encode())
+        spellings = Vocabulary()
+        _, first_lines = np.unique(spellings.add(lines.data), return_index=True)
+        rows = np.append(first_lines % max(len(table), 1), -1)
+        return rows[spellings.find(as_lines(entries))]
 
     def rows_of(self, entries: Sequence[str], table: UnitTable) -> Indices:
         """Word order matters only where it tells two rows apart: two verbs, either the head."""
@@ -85,7 +102,9 @@ class VerbSearch(Search):
 
         in_any_order = {bag(spelt[row]): row for row in commonest_last.tolist()}
         wanted = (tuple(self._ids_of(entry)) for entry in entries)
-        return np.array([in_order.get(w, in_any_order.get(bag(w), -1)) for w in wanted], np.intp)
+        rows = np.array([in_order.get(w, in_any_order.get(bag(w), -1)) for w in wanted], np.intp)
+        as_spelt = self.row_spelt(entries, table)
+        return np.where(as_spelt >= 0, as_spelt, rows)
 
     def _ids_of(self, entry: str) -> list[int]:
         words = members_of(self._citation.plain(self.tokens(entry))).values()
@@ -102,8 +121,8 @@ class VerbSearch(Search):
         return encode(self.corpus, np.arange(len(self.corpus.types), dtype="u4"), resources.threads)
 
     def finder(self, patterns: Patterns, overlap: bool, resources: Resources) -> Finder:
-        linker = self.linker(patterns, overlap, resources)
-        return lambda starts: patterns.matcher.find_pooled(linker, starts, overlap)
+        linker, whole = self.linker(patterns, overlap, resources), self.counts_whole_uses
+        return lambda starts: patterns.matcher.find_pooled(linker, starts, overlap, whole)
 
     def pattern_of(self, members: Members) -> Patterns:
         words, numbers = np.unique([0, *self.verb_first(members)], return_inverse=True)
@@ -131,7 +150,7 @@ class VerbSearch(Search):
         roles = self.grammar.roles(self.keys[self.grammar.form], in_clause)
         matcher = Matcher(*pooled(ids[:1], ids[None, 1:]), len(self.words))
         linker = Linker(self.type_text(resources), roles, REACH)
-        return len(matcher.find_pooled(linker, self.corpus.sentence_starts, True))
+        return len(matcher.find_pooled(linker, self.corpus.sentence_starts, True, whole=False))
 
     def unused(self, entries: Sequence[str], resources: Resources) -> list[str]:
         """Those whose words never stand within REACH tokens of their verb.
@@ -160,7 +179,7 @@ class VerbSearch(Search):
         for partner in (grammar.form, grammar.key):  # A second verb may be cited either way.
             roles = grammar.roles(self.keys[partner], False)
             roles["verb"][:-1] = self.verb_words()
-            matches = matcher.find_pooled(Linker(text, roles, REACH), starts, True)
+            matches = matcher.find_pooled(Linker(text, roles, REACH), starts, True, whole=False)
             seen |= np.isin(pattern_of_reading, matches["unit"])
         used = {rotations[i][0] for i in possible[seen]}
         return [entry for number, entry in enumerate(entries) if number not in used]
