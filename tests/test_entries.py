@@ -141,11 +141,28 @@ def test_headwords_need_no_language(method, language, headword):
     assert headword in by_headword(senta.extract_verbs(read(TEXTS[language] * 2), method=method))
 
 
+@pytest.mark.parametrize(
+    ("article", "adjective", "noun", "headword"),
+    [
+        ("a", "good", "impression", "make an impression"),
+        ("an", "odd", "choice", "make a choice"),
+        ("a", "good", "use", "make a use"),
+    ],
+)
+def test_an_article_agrees_with_the_word_that_now_follows(
+    method, article, adjective, noun, headword
+):
+    text = f"make|VERB>0:root {article}|DET>4:det {adjective}|ADJ>4:amod {noun}|NOUN>1:obj /"
+    assert headword in by_headword(senta.extract_verbs(read(text * 2, "en"), method=method))
+
+
 def test_a_contraction_is_one_entry_however_it_is_tokenised(method):
     apart = parsed(GERMAN.split("/")[2]).replace("3\tzu", "3-4\tzur" + "\t_" * 8 + "\n3\tzu")
     corpus = senta.read([apart, parsed(ONE_WORD_ZUR)], format="conllu", language="de")
     units = senta.extract_verbs(corpus, method=method)
     assert by_headword(units)["zur Verfügung stehen"].count == 2
+    text = "lädt|VERB|laden>0:root zum|ADP>3:case Fest|NOUN>1:obl ein|ADV>1:compound:prt"
+    assert senta.extract_verbs(read(text, "de"), method=method).complements("einladen") == {"zu": 1}
 
 
 @pytest.mark.parametrize("is_named", [True, False])

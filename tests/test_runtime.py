@@ -10,7 +10,7 @@ import weakref
 
 import numpy as np
 import pytest
-from support import by_the_papers, counts, optional, prose, tagged, written, zipf_corpus
+from support import by_the_papers, counts, optional, parsed, prose, written, zipf_corpus
 
 import senta
 from senta._core import layout
@@ -209,12 +209,20 @@ def test_extreme_vocabularies_stay_within_the_budget_or_refuse(
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"lexicon": [f"v{n} n{n}" for n in range(1, 99)]}, {"method": "senva"}]
+    "options",
+    [
+        {"method": "syntax"},
+        {"method": "clause", "lexicon": [f"v{n} n{n}" for n in range(1, 99)]},
+        {"method": "senva"},
+    ],
 )
 def test_verb_expressions_stay_within_the_budget_or_refuse(monkeypatch, options):
     optional("sklearn.linear_model")
     numbers = np.random.default_rng(0).zipf(1.1, (5000, 4)) % 3000
-    corpus = tagged("".join("v{}::VERB n{} n{} n{} /".format(*row) for row in numbers))
+    sentence = "v{}|VERB>0:ROOT n{}|NOUN>1:dobj n{}|NOUN>1:dobj n{}|NOUN>1:dobj /"
+    corpus = senta.read(
+        [parsed("".join(sentence.format(*row) for row in numbers))], format="conllu"
+    )
     monkeypatch.setattr(memory, "resident_memory", lambda: tracemalloc.get_traced_memory()[0])
     outcomes = set()
     for megabytes in (2, 4, 8, 16, 24, 32, 400):

@@ -51,9 +51,10 @@ def test_the_log_odds_are_the_weighted_sum_of_the_features(documents, corpus, fi
         count, verbs = len(counts.uses[verb, keys]), len(counts.meetings[verb, frozenset()])
         by_chance = counts.with_any_verb[keys] * verbs / verb_tokens
         t_score = math.asinh((count - by_chance) / math.sqrt(count))
-        return -1 + 0.5 * math.log(count) + 2 * t_score + 3 * (len(keys) == 2)
+        return -15 + 0.5 * math.log(count) + 2 * t_score + 3 * (len(keys) == 2)
 
-    weights = "{ bias = -1, log_count = 0.5, t_score = 2, three_words = 3 }"
+    # The bias keeps every row from being all but certain, where strength has a say too.
+    weights = "{ bias = -15, log_count = 0.5, t_score = 2, three_words = 3 }"
     found = log_odds(corpus, file, weights, method=method, max_size=4)
     expected = {p: weighted_sum(*test_linked.expression(p.split())) for p in found}
     assert len(found) > 30

@@ -14,11 +14,12 @@ from senta.methods.linked.counting import Job
 from senta.methods.verbs.grammar import Grammar
 
 
-def governed(job: Job, grammar: Grammar, ids: Ids) -> Counter[str]:
+def governed(job: Job, grammar: Grammar, keys: Ids, ids: Ids) -> Counter[str]:
     """How many uses of a verb, ids[0], with its partners have each. A case is named as Universal
-    Dependencies names it, as in `Case=Ela`. The nominative is a subject's, and is left out."""
+    Dependencies names it, as in `Case=Ela`. The nominative is a subject's, and is left out.
+    `keys` pool a contraction with its adposition."""
     text, counts = job.text, Counter[str]()
-    names, words = _names(grammar, text.roles["traits"][:-1])
+    names, words = _names(grammar, keys, text.roles["traits"][:-1])
     roles = text.roles.copy()
     roles["partner"][:-1], roles["prefix"], roles["only_with"] = words, 0, 0
     matcher, linker = text.matcher(ids[:1], ids[None, 1:]), text.with_roles(roles).linker
@@ -45,11 +46,11 @@ def governed(job: Job, grammar: Grammar, ids: Ids) -> Counter[str]:
     return counts
 
 
-def _names(grammar: Grammar, traits: Ids) -> tuple[dict[int, str], Ids]:
+def _names(grammar: Grammar, keys: Ids, traits: Ids) -> tuple[dict[int, str], Ids]:
     """Numbers for the cases, after those of the words, and each type's adposition or case."""
     cases = {f for _, features in grammar.analyses for f in features if f.startswith("Case=")}
     names = dict(enumerate(sorted(cases - {"Case=Nom"}), len(grammar.words) + 1))
-    words = grammar.form * (traits & Trait.ADPOSITION > 0)
+    words = keys[grammar.form] * (traits & Trait.ADPOSITION > 0)
     for number, case in names.items():
         words[(traits & Trait.NOMINAL > 0) & grammar.marked(case)] = number
     return names, words

@@ -23,6 +23,9 @@ _GOVERNING = 0.7  # A particle such as `up` stands before a noun phrase less oft
 _AS_PARTICLE = 0.15  # `put on` is one, though `put it on the table` is commoner.
 _LONGEST_PARTICLE, _CHOOSY = 4, 0.1
 _ELISION = re.compile(rb"(?<![^ \n])(\w{1,5}') ")  # As in `s' agir`.
+# Where the spelling leaves no doubt, unlike in `an hour`, `a use` and `a one`.
+_WRONG_A = re.compile(rb"(?<![^ \n])a(?= (?:[ai]|e(?![uw])|o(?!n[ec])|u[mnp][^aeiou]))")
+_WRONG_AN = re.compile(rb"(?<![^ \n])an(?= [b-df-gj-np-tv-z])")
 
 
 class Entries:
@@ -96,6 +99,8 @@ class Entries:
         words = shown.lines()
         text = spell(words.data, words.starts, cells.astype(np.uint32), shapes)
         text = _contracted(text, profile.contractions)
+        if {"a", "an"} <= {*profile.articles}:  # It may have stood before an adjective.
+            text = _WRONG_AN.sub(b"a", _WRONG_A.sub(b"an", text))
         return Lines(_ELISION.sub(rb"\1", text) if shown.has_elision else text)
 
     def _determiners(self, shown: Spellings, possessive: str) -> Ids:

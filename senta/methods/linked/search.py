@@ -169,4 +169,4 @@ class LinkedSearch(VerbSearch):
 
     def complements(self, members: Members, resources: Resources) -> Counter[str]:
         job = self.job(resources)
-        return complements.governed(job, self.grammar, self.verb_first(members))
+        return complements.governed(job, self.grammar, self.keys, self.verb_first(members))
