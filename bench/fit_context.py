@@ -13,8 +13,8 @@ from functools import cache
 from itertools import chain, product
 
 import numpy as np
-import orjson
-from common import DATA, ROOT
+from common import DATA
+from networks import as_perceptron, save
 from scipy.special import expit, logit
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.exceptions import ConvergenceWarning
@@ -29,7 +29,6 @@ from senta.extraction import default_min_count
 from senta.methods.context import Context
 from senta.methods.context.describing import as_matrix, describe_units, mates_in
 from senta.methods.context.priors import priors
-from senta.ranking.perceptron import Perceptron
 from senta.ranking.scores import LIKELY_LOG_ODDS
 from senta.runtime.resources import Allowance
 from senta.sources.lists import read_gold
@@ -108,7 +107,14 @@ def sample(language, tokens=None):
 @cache
 def _sample(language, tokens):
     corpus = opening(novels(language), tokens)
-    settings = {"window": 10, "max_gap": None, "max_size": 6, "measure": "me"}
+    settings = {
+        "window": 10,
+        "max_gap": None,
+        "max_size": 6,
+        "measure": "me",
+        "by": "word",
+        "pattern": None,
+    }
     method = Context.checked(settings | {"min_count": default_min_count(len(corpus))})
     search = method.on(corpus)
     with Allowance().open() as resources:
@@ -207,10 +213,7 @@ def student(teach, languages, gapped, blocks):
     scaler, model = network(MLPRegressor, blocks * BLOCK_SIZE, 0.01, 20, 0).fit(
         features, target - target.mean()
     )
-    inward = model.coefs_[0] * ((scaler.var_ > 0) / scaler.scale_)[:, None]
-    weights = np.vstack([inward, model.intercepts_[0] - scaler.mean_ @ inward])
-    arrays = scaler.mean_, bounds(), np.hsplit(weights, blocks), model.coefs_[1].reshape(blocks, -1)
-    return Perceptron(*(np.ascontiguousarray(array, np.float32) for array in arrays), 0.0)
+    return as_perceptron([model], scaler.mean_, (scaler.var_ > 0) / scaler.scale_, bounds())
 
 
 def log_odds_at(rank, model, languages, gapped):
@@ -245,9 +248,7 @@ def fit(languages):
 
 def main():
     for name, model in fit([*NOVELS]).items():
-        saved = {"credit": CREDIT} | {field: np.round(v, 6) for field, v in vars(model).items()}
-        text = orjson.dumps(saved, option=orjson.OPT_SERIALIZE_NUMPY)
-        (ROOT / f"senta/ranking/weights/{name}.json").write_bytes(text + b"\n")
+        save(name, model, CREDIT)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ from unittest.mock import patch
 
 from common import DATA, plain, print_table
 from fit_weights import fit
-from verb_sets import ESTONIAN, FOLDS, PARSEME, corpus, figures, fold_of, gold, language_of
+from gold import figures, gold
+from verb_sets import ESTONIAN, FOLDS, PARSEME, corpus, fold_of, language_of
 
 import senta
 

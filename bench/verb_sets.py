@@ -1,12 +1,12 @@
 """The annotated corpora that the verb methods are fitted on and scored by."""
 
-import sys
 import zlib
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from common import DATA, plain
+from common import plain
+from gold import gold_uses
 
 import senta
 from senta.extraction import default_min_count
@@ -15,9 +15,6 @@ from senta.methods.linked.scoring import groups_of
 from senta.methods.verbs.profile import load_profile
 from senta.ranking.scores import strongest_first
 from senta.runtime.resources import Allowance
-
-sys.path.append(str(DATA.parent))
-import score as scorer
 
 PARSEME = [f"parsed/{code}" for code in ("bg", "de", "en", "es", "eu", "fa", "fr", "hi", "pl")]
 ESTONIAN = "verbs/et_edt"
@@ -51,21 +48,6 @@ def corpus(name):
 
 
 @cache
-def lemmas(name):
-    return scorer.read_lemmas(plain(f"{name}.conllu"))
-
-
-@cache
-def gold(name):
-    return scorer.read_gold(DATA / f"{name}.gold.tsv")
-
-
-def figures(name, ranked, **options):
-    """As `score.py --lemmas` gives them."""
-    return scorer.score(ranked, options.pop("gold", gold(name)), lemmas=lemmas(name), **options)
-
-
-@cache
 def sample(name, method_name):
     """The method clause reads no arcs, so it sees a parsed set as if they were removed."""
     return sample_of(corpus(name), name, method_name)
@@ -82,17 +64,14 @@ def sample_of(text, name, method_name):
     with Allowance().open() as resources:
         candidates = search.find(resources, for_refit=True)
     table = method.table(candidates.parts[0], search.words, None, candidates.texts)
-    phrases, uses = table.phrases().tolist(), {}
-    for phrase, count in gold(name).items():
-        key = scorer.key_of(phrase, False, lemmas(name))
-        uses[key] = max(count, uses.get(key, 0)) if count and uses.get(key) != 0 else 0
+    phrases = table.phrases().tolist()
     return Sample(
         name,
         table.rows,
         phrases,
         candidates.features,
         groups_of(table.rows["kind"] - 1, candidates.features),
-        np.array([uses.get(scorer.key_of(p, False, lemmas(name)), -1) for p in phrases]),
+        gold_uses(name, phrases),
         np.array([fold_of(verb) for verb in method.heads(table).tolist()]),
     )
 

@@ -10,6 +10,7 @@ from typing import Unpack
 
 import numpy as np
 
+from senta._core.layout import MAX_OFFSET
 from senta.corpus.container import check_replaceable
 from senta.corpus.corpus import Corpus
 from senta.corpus.destination import check_destination
@@ -17,6 +18,7 @@ from senta.errors import ParameterError, check_choice, check_integer
 from senta.listing import Listing
 from senta.methods import NGRAM_METHODS, VERB_METHODS
 from senta.methods.base import Method
+from senta.methods.terms import Terms
 from senta.methods.verbs.method import DISTANCES
 from senta.methods.verbs.profile import load_profile
 from senta.ranking.lexicon import lexicon_of
@@ -75,6 +77,8 @@ def extract(
     source: Source,
     *,
     method: str = "context",
+    by: str = "word",
+    pattern: str | None = None,
     window: int = 10,
     max_gap: int | None = None,
     max_size: int = 6,
@@ -93,9 +97,11 @@ def extract(
     """Contiguous and gapped multiword units, best first.
 
     The method `context` ranks all that may be expressions. `senta` is the papers' method, which
-    lists the local maxima of association, and `all` lists every frequent n-gram.
+    lists the local maxima of association, and `all` lists every frequent n-gram. Each counts
+    `by` word or by lemma, and keeps the units whose usual tags match a `pattern` like `ADJ* NOUN+`.
     """
     settings = {"window": window, "max_gap": max_gap, "max_size": max_size, "measure": measure}
+    settings |= {"by": by, "pattern": pattern}
     chosen = NGRAM_METHODS[check_choice("method", method, NGRAM_METHODS)].checked(settings)
     allowance = Allowance(threads, memory, client, work_dir)
     stop_list = _affordable(stopwords, "stopwords", allowance)
@@ -106,7 +112,33 @@ def extract(
         return replace(chosen, stopwords=tuple(sorted(set(words))))
 
     request = _Request(source, options, min_count, sort, top, lexicon, paths_in(stop_list))
-    return request.run(chosen.needs_tags, adapt, allowance)
+    return request.run(by == "lemma" or bool(pattern), adapt, allowance)
+
+
+def extract_terms(
+    source: Source,
+    *,
+    pattern: str | None = None,
+    max_size: int = 6,
+    lexicon: ListSource | None = None,
+    min_count: int | None = None,
+    sort: str = "score",
+    top: int | None = None,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    work_dir: PathLike | None = None,
+    client: ClientOrAddress = None,
+    **options: Unpack[ReadOptions],
+) -> Units:
+    """A domain's multiword terms, best first. It counts lemmas and uses tags where it has them."""
+    settings = {"window": MAX_OFFSET, "max_gap": 0, "max_size": max_size, "measure": "me"}
+    chosen = Terms.checked(settings | {"by": "word", "pattern": pattern})
+
+    def adapt(corpus: Corpus) -> Method:
+        return replace(chosen, by="usual lemma" if corpus.has_lemmas else "word")
+
+    request = _Request(source, options, min_count, sort, top, lexicon, [])
+    return request.run(True, adapt, Allowance(threads, memory, client, work_dir))
 
 
 def extract_verbs(
@@ -206,7 +238,9 @@ class _Request:
         with allowance.open() as resources:
             corpus = _read(self.source, self.options, resources, tags)
             lexicon = None if self.lexicon is None else lexicon_of(entries, corpus.settings)
-            search = adapt(corpus).start(corpus, resources)
+            method = adapt(corpus)
+            corpus = corpus.counted_by(method.by)
+            search = method.start(corpus, resources)
             min_count = int(self.min_count or default_min_count(len(search.counted(resources))))
             method = search.method = replace(search.method, min_count=min_count)
             nothing = Candidates([np.zeros(0, method.dtype)])

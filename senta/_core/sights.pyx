@@ -7,10 +7,10 @@ from libc.string cimport memset
 from senta._core cimport linker as lk
 from senta._core.clauses cimport continues
 from senta._core.linker cimport (
-    LEADING, MAX_LINKS, NOMINAL, NOUN_PHRASE, QUALIFYING, RADIUS, Linker, Tagged, Use, bit_at,
-    prefetch_round, role_at,
+    LEADING, MAX_LINKS, NOMINAL, NOUN_PHRASE, QUALIFYING, RADIUS, Linker, Tagged, Use, agrees,
+    bit_at, prefetch_round, role_at,
 )
-from senta._core.trees cimport CORE, find_dependents, is_marker, relation_at
+from senta._core.trees cimport CORE, SUBJECTS, find_dependents, is_marker, relation_at
 from senta._core.types cimport lowest_bit
 
 from senta._core.layout import SIGHT
@@ -105,6 +105,10 @@ cdef inline uint32_t _governor(const Scene* scene, int k) noexcept nogil:
                    lk.ADPOSITION)
 
 
+cdef inline bint _is_reflexive(const Tagged* tagged, Py_ssize_t verb, Py_ssize_t p) noexcept nogil:
+    return role_at(tagged, p).traits & lk.REFLEXIVE and agrees(tagged, verb, p)
+
+
 cdef void _set_scene(const Tagged* tagged, Py_ssize_t verb, Scene* scene) noexcept nogil:
     cdef int k, step
     cdef uint32_t traits = role_at(tagged, verb).traits, bit
@@ -125,7 +129,8 @@ cdef void _set_scene(const Tagged* tagged, Py_ssize_t verb, Scene* scene) noexce
             scene.traits[k] = traits = role_at(tagged, verb + k - RADIUS).traits
             scene.verbs |= <uint32_t>(traits & (lk.VERB | lk.AUXILIARY) == lk.VERB) << k
             scene.nominals |= <uint32_t>(traits & NOMINAL != 0) << k
-            common.outer[<int>OTHER_REFLEXIVE] |= <uint32_t>(traits & lk.REFLEXIVE != 0) << k
+            if _is_reflexive(tagged, verb, verb + k - RADIUS):
+                common.outer[<int>OTHER_REFLEXIVE] |= <uint32_t>1 << k
     common.outer[<int>OTHER_VERB] = scene.verbs
     if tagged.heads:
         _set_arcs(tagged, scene)
@@ -149,7 +154,7 @@ cdef void _set_arcs(const Tagged* tagged, Scene* scene) noexcept nogil:
         p = scene.verb - RADIUS + lowest_bit(parts)
         parts &= parts - 1
         relation, bit = relation_at(tagged, p), bit_at(scene.verb, p)
-        if role_at(tagged, p).traits & lk.REFLEXIVE:
+        if _is_reflexive(tagged, scene.verb, p) and not SUBJECTS >> relation & 1:
             reflexives |= bit
         elif relation == lk.OBJECT or relation == lk.PASSIVE_SUBJECT:
             outer[<int>OTHER_OBJECT] |= bit

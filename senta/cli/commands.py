@@ -48,6 +48,10 @@ def verbs(options: Options) -> str:
     return summary
 
 
+def terms(options: Options) -> str:
+    return _list(senta.extract_terms, options)[1]
+
+
 def index(options: Options) -> str:
     path = options.pop("output")
     return f"{len(senta.index(_source(options), path, **options)):,} tokens saved"
@@ -58,12 +62,20 @@ def explain(options: Options) -> str:
     is_one_word = len(phrase.split()) == 1
     top = None if is_one_word else 0  # A phrase is explained without a list.
     if path := options.pop("units", None):
-        _refuse(options, {"verbs", *SEARCH_OPTIONS}, "does not go with --units, which has its own")
+        _refuse(
+            options,
+            {"verbs", "terms", *SEARCH_OPTIONS},
+            "does not go with --units, which has its own",
+        )
         options.pop("work_dir", None)  # Nothing spills.
         units = senta.load(path, source, **options)
     elif options.pop("verbs", False):
-        _refuse(options, NGRAM_OPTIONS, "does not go with --verbs")
+        _refuse(options, {"terms", *NGRAM_OPTIONS}, "does not go with --verbs")
         units = senta.extract_verbs(source, top=top, **options)
+    elif options.pop("terms", False):
+        others = {"method", *NGRAM_OPTIONS, *VERB_OPTIONS} - {"pattern"}
+        _refuse(options, others, "does not go with --terms")
+        units = senta.extract_terms(source, top=top, **options)
     else:
         _refuse(options, VERB_OPTIONS, "needs --verbs")
         units = senta.extract(source, top=top, **options)
@@ -91,7 +103,9 @@ def annotate(options: Options) -> str:
     return f"annotated with {len(units):,} unit" + "s" * (len(units) != 1)
 
 
-COMMANDS = {command.__name__: command for command in (extract, verbs, index, explain, annotate)}
+COMMANDS = {
+    command.__name__: command for command in (extract, verbs, terms, index, explain, annotate)
+}
 
 
 def _list(call: Callable[..., senta.Units], options: Options) -> tuple[senta.Units, str]:

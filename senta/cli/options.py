@@ -7,7 +7,7 @@ import senta
 
 Parser = argparse.ArgumentParser
 # The options of `explain` that belong to one kind of list, and all that a saved list has settled.
-NGRAM_OPTIONS = {"window", "max_gap", "measure", "stopwords"}
+NGRAM_OPTIONS = {"by", "window", "max_gap", "measure", "stopwords", "pattern"}
 VERB_OPTIONS = {"distances", "partners", "kinds", "profile"}
 SEARCH_OPTIONS = {"method", "min_count", "max_size", "lexicon", *NGRAM_OPTIONS, *VERB_OPTIONS}
 
@@ -27,15 +27,20 @@ def parser() -> Parser:
     extract.add_argument(
         "--demo", action="store_true", help="use the English of Python's own help topics"
     )
-    for add in (_listing, _ngrams, _search, _reading, _machine):
+    for add in (_listing, _ngrams, _pattern, _method, _search, _reading, _machine):
         add(extract)
 
     verbs = command("verbs", "list phrasal and idiomatic verbs")
     _source(verbs)
     _listing(verbs)
     verbs.add_argument("--unused", metavar="FILE", help="write the lexicon's unused entries here")
-    for add in (_verbs, _search, _reading, _machine):
+    for add in (_verbs, _method, _search, _reading, _machine):
         add(verbs)
+
+    terms = command("terms", "list a domain's multiword terms")
+    _source(terms)
+    for add in (_listing, _pattern, _search, _reading, _machine):
+        add(terms)
 
     index = command("index", "read and tag a corpus once, and save it; resumes if interrupted")
     _source(index)
@@ -49,9 +54,10 @@ def parser() -> Parser:
         "phrase", help="one _ for each skipped token, as in 'as _ as'; or one word"
     )
     explain.add_argument("--verbs", action="store_true", help="it is a verb expression")
+    explain.add_argument("--terms", action="store_true", help="it is a term")
     explain.add_argument("--units", metavar="FILE.units", help="take the settings from this list")
     explain.add_argument("--examples", type=int, default=5, metavar="N", help="default 5")
-    for add in (_ngrams, _verbs, _search, _reading, _machine):
+    for add in (_ngrams, _pattern, _verbs, _method, _search, _reading, _machine):
         add(explain)
 
     annotate = command("annotate", "find saved units in new text")
@@ -83,10 +89,16 @@ def _listing(command: Parser) -> None:
 
 def _ngrams(command: Parser) -> None:
     option = command.add_argument_group("n-grams").add_argument
+    option("--by", help="word (default) or lemma")
     option("--window", type=int, metavar="N", help="2, 4, 6, 8 or 10 (default)")
     option("--max-gap", type=int, metavar="N", help="most tokens between members; 0 is contiguous")
     option("--measure", help="me (default), scp, dice, pmi or ll")
     option("--stopwords", metavar="FILE", help="words that may not begin or end a unit")
+
+
+def _pattern(command: Parser) -> None:
+    meaning = "keep units whose usual UPOS tags match, as in 'ADJ* NOUN+'"
+    command.add_argument("--pattern", metavar="TAGS", help=meaning)
 
 
 def _verbs(command: Parser) -> None:
@@ -103,13 +115,16 @@ def _verbs(command: Parser) -> None:
     option("--profile", metavar="FILE.toml", help="your changes to the language profile")
 
 
-def _search(command: Parser) -> None:
-    option = command.add_argument_group("search").add_argument
-    option(
+def _method(command: Parser) -> None:
+    command.add_argument(
         "--method",
         help="context (default), senta (the papers') or all; for verbs syntax (default if parsed), "
         "clause (default otherwise) or senva (the papers')",
     )
+
+
+def _search(command: Parser) -> None:
+    option = command.add_argument_group("search").add_argument
     option(
         "--lexicon", action="append", type=Path, metavar="FILE",
         help="your dictionary, or a review's export: marks rows and refits the ranking; repeatable",

@@ -17,7 +17,7 @@ from senta.corpus.arcs import Arcs, arcs_to_save, saved_arcs
 from senta.corpus.container import expect
 from senta.corpus.languages import language_data
 from senta.corpus.migrations import Header
-from senta.corpus.strings import Attribute, Lines, normalise, plain_letters
+from senta.corpus.strings import Attribute, Lines, as_lines, normalise, plain_letters, usual
 
 MAX_TOKENS = 4_000_000_000  # Positions are 32 bits wide.
 EDITION = 2
@@ -41,7 +41,9 @@ class ReadSettings:
     encoding: str | None = None
     lowercase: bool = True
     dedupe: bool = False
-    by: str = "word"  # What a token counts as: its "word" or its "lemma".
+    # What a token counts as: its "word", its "lemma", or the "usual lemma" of its word, which is
+    # the same wherever a tagger wavers.
+    by: str = "word"
     text_column: str | None = None
     # Which edition of the rules for tokens, lines and spelling. Saved files keep their own, so
     # that saved units go on matching the text that they came from.
@@ -62,9 +64,13 @@ class ReadSettings:
         return normalise(text, self.lowercase)
 
 
-def lemmas_in(types: Lines) -> str:
+def lemmas_in(types: Lines, language: str | None) -> str:
     """As lines. Of Korp's `|first|second|`, the first."""
-    return re.sub(r"(?m)^\|([^|\n]*).*", r"\1", field(types.data, LEMMA).decode())
+    lemmas = field(types.data, LEMMA)
+    for mark in language_data(language).lemma_marks:
+        lemmas = lemmas.replace(mark.encode(), b"")
+    text = lemmas.decode()
+    return re.sub(r"(?m)^\|([^|\n]*).*", r"\1", text) if "|" in text else text
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -110,10 +116,31 @@ class Corpus:
     def words(self) -> Attribute:
         """What each type counts as, in counting, matching, examples and annotation alike."""
         text = self.forms.data.decode()
+        if self.settings.by == "word":
+            return Attribute.of(self.settings.normalise(text).encode())
+        lemmas = lemmas_in(self.types, self.settings.language)
+        pairs = zip(text.split("\n"), lemmas.split("\n"), strict=True)
+        text = "\n".join(form if lemma in NO_LEMMA else lemma for form, lemma in pairs)
+        words = Attribute.of(self.settings.normalise(text).encode())
         if self.settings.by == "lemma":
-            pairs = zip(text.split("\n"), lemmas_in(self.types).split("\n"), strict=True)
-            text = "\n".join(form if lemma in NO_LEMMA else lemma for form, lemma in pairs)
-        return Attribute.of(self.settings.normalise(text).encode())
+            return words
+        forms = self.counted_by("word").words.of_type
+        return Attribute(words.values, usual(words.of_type, forms, self.type_counts)[forms])
+
+    @property
+    def has_lemmas(self) -> bool:
+        """Whether half its tokens or more do."""
+        lemmas = Attribute.of(self.field(LEMMA))
+        is_missing = np.isin(lemmas.of_type, lemmas.values.find(as_lines(NO_LEMMA)))
+        return bool(2 * self.type_counts[is_missing].sum() <= len(self))
+
+    def counted_by(self, by: str) -> "Corpus":
+        if by == self.settings.by:
+            return self
+        other = replace(self, settings=replace(self.settings, by=by))
+        shared = {"forms", "glued", "tags", "is_tagged", "type_counts"} & vars(self).keys()
+        vars(other).update({name: vars(self)[name] for name in shared})
+        return other
 
     @cached_property
     def is_member(self) -> Mask:

@@ -17,6 +17,7 @@ class LanguageData(NamedTuple):
     words: str
     openers: str
     coordinators: str
+    lemma_marks: str
 
 
 @cache

@@ -40,6 +40,8 @@ def _units_to_3(header: Header, arrays: Arrays) -> None:
     if "profile" in search:
         added = {"separable_verbs": "no", "articles": [], "contractions": {}}
         search["profile"] |= added | {"possessive": "", "reflexive": ""}
+    else:
+        search.update(by="word", pattern=None)
     if search["method"] == "clause":
         search |= {"kinds": None, "pools": False}
         arrays["texts"] = np.frombuffer(b"other\n", np.uint8)

@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from senta._core.arrays import Flags, Ids, Integers, Totals
+from senta._core.arrays import Flags, Ids, Indices, Integers, Totals
 from senta._core.phrases import take_lines
 from senta._core.vocabulary import Vocabulary, line_starts
 
@@ -110,3 +110,16 @@ class Attribute:
     @cached_property
     def lines(self) -> Lines:
         return Lines(self.values.lines())
+
+
+def commonest(groups: Integers, counts: Integers) -> Indices:
+    """In each group, the item with the highest count. The first wins a tie."""
+    order = np.lexsort((-counts, groups))
+    return order[np.flatnonzero(np.diff(groups[order], prepend=-1))]
+
+
+def usual(values: Ids, groups: Ids, counts: Totals) -> Ids:
+    """For each group from 0, none of which is empty: the value whose items count for most."""
+    pairs, pair_of_item = np.unique(groups.astype(np.int64) << 32 | values, return_inverse=True)
+    totals = np.bincount(pair_of_item, counts).astype(np.int64)
+    return pairs[commonest(pairs >> 32, totals)].astype(np.uint32)

@@ -88,7 +88,7 @@ class Applied(NamedTuple):
 class Annotator:
     def __init__(self, listing: Listing) -> None:
         self._listing = listing.take(~listing.table.rows["rejected"])
-        self.needs_tags = listing.method.needs_tags or listing.reading.by == "lemma"
+        self.needs_tags = listing.method.needs_tags
 
     @cached_property
     def every(self) -> Applied:

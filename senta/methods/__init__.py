@@ -6,7 +6,8 @@ from senta.methods.context import Context
 from senta.methods.ngrams import Every, Senta
 from senta.methods.senva import Senva
 from senta.methods.syntax import Syntax
+from senta.methods.terms import Terms
 
 NGRAM_METHODS = {method.name: method for method in (Context, Senta, Every)}
 VERB_METHODS = {method.name: method for method in (Syntax, Clause, Senva)}
-METHODS: dict[str, type[Method]] = {**NGRAM_METHODS, **VERB_METHODS}
+METHODS: dict[str, type[Method]] = {**NGRAM_METHODS, **VERB_METHODS, Terms.name: Terms}

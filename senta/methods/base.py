@@ -45,7 +45,6 @@ class Method(ABC):
 
     name: ClassVar[str]
     kind: ClassVar[str]  # What it lists. Lists of one kind share their review decisions.
-    needs_tags: ClassVar[bool]
     has_offsets: ClassVar[bool]  # Or else a unit's words may stand in any order.
     hidden_columns: ClassVar[tuple[Column, ...]] = ()
     bytes_per_token_to_start: ClassVar[int] = 0  # What `on` takes.
@@ -53,6 +52,12 @@ class Method(ABC):
     max_size: int
     min_count: int = 2
     measure: str = "me"  # The column that elects.
+    by: str = "word"  # What a token counts as, which its corpus's settings must say too.
+
+    @property
+    def needs_tags(self) -> bool:
+        """Also in any text that its units are to be found in."""
+        return self.by != "word"
 
     @abstractmethod
     def settings(self) -> Header:

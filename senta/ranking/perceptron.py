@@ -25,6 +25,12 @@ class Perceptron:
         hidden = perceptron.log_odds(features, rows, self.bounds, self.weights, self.outputs)
         return hidden + self.bias
 
+    def on_one_scale(self, features: Singles) -> Singles:
+        """For a refit."""
+        low, high = self.bounds
+        scaled: Singles = (np.clip(features, low, high) - self.means) / np.maximum(high - low, 1)
+        return scaled
+
 
 @cache
 def shipped(name: str) -> Perceptron:

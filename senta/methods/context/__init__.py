@@ -21,20 +21,20 @@ from senta.methods.context.describing import Describer, Listed
 from senta.methods.context.headwords import give_headwords
 from senta.methods.context.priors import priors
 from senta.methods.context.profiles import Profiles, coded_text
-from senta.methods.ngrams import NgramSearch, Senta
+from senta.methods.ngrams import NgramSearch, Senta, cite
 from senta.ranking import scores
 from senta.ranking.lexicon import Lexicon, marks
 from senta.ranking.perceptron import shipped
 from senta.ranking.rank import Candidates
 from senta.runtime.resources import Resources
 from senta.runtime.runners import resilient
-from senta.table import ELECTED, HEADWORD, LIKELY, Column, converted, has_gap, present_words
+from senta.table import ELECTED, HEADWORD, LIKELY, Column, converted, has_gap
 
 SIEVE = Sieve(
     least_attraction=0.7, gap_factor=4, telling_share=0.25, fragment_share=0.9, edge_word_ratio=1000
 )
 LEAST_GAPPED_LOG_ODDS = -3.8  # Below this a gapped unit is hopeless too, unless its NE is telling.
-_BYTES_PER_ROW, _BYTES_TO_REFIT = 300, 2200  # For each unit, until it is scored.
+_BYTES_TO_REFIT = 2200  # For each unit.
 _ROWS_AT_A_TIME = 1024
 _REPEATS_WORTH_A_REMARK = 0.01
 
@@ -80,7 +80,7 @@ class ContextSearch(NgramSearch):
         if (sifted := self.sift(resources)) is None:
             return Candidates([np.zeros(0, self.method.dtype)])
         rows, units, profiles, text = sifted
-        corpus, describer = self.counted(resources), _describer(text, profiles)
+        corpus, describer = self.counted(resources), describer_of(text, profiles)
         if for_refit:
             resources.store.require(len(rows) * _BYTES_TO_REFIT, "Learning from the lexicon")
         parts = resilient(lambda: [*describing.score(describer, units, for_refit, resources)])
@@ -88,8 +88,16 @@ class ContextSearch(NgramSearch):
         del parts
         rows["score"] = odds + sum(priors(corpus, profiles, units, sentence_share).values())
         kept = np.flatnonzero(~_is_hopeless(rows["shape"], rows["score"], rows["ne"]))
+        if self.method.by != "word" or self.method.pattern:
+            surveyor, left = self.surveyor(resources), units.take(kept)
+            glances = surveyor.glances(profiles.coded(text), left.words, left.shapes, resources)
+            fit = self.fit_the_pattern(surveyor, glances, left.shapes)
+            kept, glances = kept[fit], glances[fit]
         rows = converted(rows.take(kept), self.method.dtype)
-        headwords = give_headwords(rows, fillers[kept], corpus, profiles.word_of_code)
+        if self.method.by != "word":
+            headwords = cite(rows, surveyor, glances)
+        else:
+            headwords = give_headwords(rows, fillers[kept], corpus, profiles.word_of_code)
         learnable = _learnable(features, units, kept, describer) if for_refit else {}
         return Candidates([rows], learnable, scores.probability, headwords)
 
@@ -98,16 +106,11 @@ class ContextSearch(NgramSearch):
         text = self.text(self.method.min_count, resources)
         parts, ranked = elect(text, self.method.rules, None, resources), text.words
         del text
-        if not (total := sum(map(len, parts))):
+        if not sum(map(len, parts)):
             return None
-        resources.store.require(total * _BYTES_PER_ROW, f"Ranking {total:,} units")
-        rank_of_word = np.zeros(len(self.words), np.uint32)
-        rank_of_word[ranked[1:]] = np.arange(1, len(ranked))
-        rows = np.concatenate([part[:].view((np.void, part.dtype.itemsize)) for part in parts])
-        rows = rows.view(self.method.rules.dtype)
+        rows, ranks = self.by_first_word(parts, ranked, resources)
         del parts
-        rows = rows.take(np.argsort(rank_of_word[rows["words"][:, 0]]))
-        units = Listed.of(rows, rank_of_word[rows["words"]] * present_words(rows))
+        units = Listed.of(rows, ranks)
         profiles, coded = Profiles.of(self.counted(resources), self.alphabet, ranked, resources)
         self._sifted = Sifted(units, profiles)
         return rows, units, profiles, coded
@@ -124,7 +127,7 @@ class ContextSearch(NgramSearch):
             units, profiles.word_of_code, self.word_ids(members.values()).tolist(), members
         )
         unit = units.take(slice(row, row + 1))
-        describer = _describer(
+        describer = describer_of(
             coded_text(corpus, profiles.word_of_code, resources.threads), profiles
         )
         features, _ = describing.describe_units(
@@ -139,7 +142,7 @@ class ContextSearch(NgramSearch):
         return replace(fate, detail=f"{account}\n  GenLocalMaxs: {fate.detail}")
 
 
-def _describer(text: Ids, profiles: Profiles) -> Describer:
+def describer_of(text: Ids, profiles: Profiles) -> Describer:
     return Describer(text, profiles, shipped("contiguous"), shipped("gapped"))
 
 
@@ -157,12 +160,11 @@ def _learnable(
     features: Singles, units: Listed, kept: Indices, describer: Describer
 ) -> scores.Features:
     """For the kept units: the features on one scale, and the first and the last word's vectors."""
-    model, vectors = describer.contiguous, describer.profiles.codes["vector"]
-    low, high = model.bounds
+    vectors = describer.profiles.codes["vector"]
     columns = np.empty((features.shape[1] + 2 * vectors.shape[1], len(kept)), np.float32)
     for at in range(0, len(kept), _ROWS_AT_A_TIME):
         rows = kept[at : at + _ROWS_AT_A_TIME]
-        scaled = (np.clip(features[rows], low, high) - model.means) / np.maximum(high - low, 1)
+        scaled = describer.contiguous.on_one_scale(features[rows])
         first = units.words[rows, 0]
         last = units.words[rows, np.bitwise_count(units.shapes[rows]) - 1]
         columns[:, at : at + len(rows)] = np.hstack([scaled, vectors[first], vectors[last]]).T

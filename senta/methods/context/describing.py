@@ -74,7 +74,7 @@ def describe_units(
 ) -> tuple[Records, Ids]:
     """The features of each unit, and its commonest fillers as codes."""
     positions = positions_of(text, profiles.word_counts, units.words[0, 0], units.words[-1, 0] + 1)
-    walk = uses.Walk(text, profiles.word_counts, profiles.codes, profiles.companies)
+    walk = uses.Describing(text, profiles.word_counts, profiles.codes, profiles.companies)
     return walk.describe(positions, *units, their_mates)
 
 

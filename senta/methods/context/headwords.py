@@ -5,8 +5,8 @@ import numpy as np
 from senta._core.arrays import Ids, Mask, Records
 from senta._core.phrases import interleave
 from senta.corpus.corpus import Corpus
-from senta.corpus.languages import language_data
 from senta.corpus.strings import Lines
+from senta.methods.ngrams.elision import ends_in_elision
 from senta.table import UnitTable, has_gap, present_words
 
 _ANY = "…".encode()  # For a gap with no usual filler.
@@ -35,9 +35,7 @@ def give_headwords(rows: Records, fillers: Ids, corpus: Corpus, word_of_code: Id
 
 def elided(corpus: Corpus) -> Mask:
     """Whether each word is written without a space before the next, as `l'` is."""
-    words = corpus.words.lines
-    has_apostrophe: Mask = np.frombuffer(words.data, np.uint8)[words.starts[1:] - 2] == ord("'")
-    return has_apostrophe & corpus.is_member & bool(language_data(corpus.settings.language).elided)
+    return ends_in_elision(corpus.words.lines, corpus.settings) & corpus.is_member
 
 
 def _filled(table: UnitTable, fillings: bytes) -> bytes:

@@ -13,6 +13,7 @@ from senta._core.vocabulary import Vocabulary, letter_profile
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import as_lines
 from senta.engine.text import Alphabet, encode
+from senta.methods.ngrams.survey import Coded
 from senta.runtime.limits import one_blas_thread
 from senta.runtime.resources import Resources
 from senta.runtime.runners import Threads, run_all
@@ -70,6 +71,9 @@ class Profiles:
 
         sides = np.concatenate(run_all(threads, companies, _in_parts(starts[: len(ranked) + 1])))
         return cls(word_of_code, counts[: len(ranked)], codes, sides, stems), text
+
+    def coded(self, text: Ids) -> Coded:
+        return Coded(text, self.word_counts, len(self.codes))
 
 
 def coded_text(corpus: Corpus, word_of_code: Ids, threads: Threads) -> Ids:

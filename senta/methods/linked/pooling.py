@@ -12,9 +12,9 @@ from senta._core.arrays import Floats, Ids, Indices, Mask, Records
 from senta._core.layout import ROLE
 from senta._core.linker import Trait
 from senta._core.vocabulary import letter_profile
-from senta.corpus.strings import as_lines
+from senta.corpus.strings import as_lines, commonest
 from senta.methods.linked.traits import traits_of
-from senta.methods.verbs.grammar import Grammar, commonest
+from senta.methods.verbs.grammar import Grammar
 
 REFLEXIVE_KEY = "<reflexive>"
 _FROZEN_CASES = Trait.GOAL_CASE | Trait.OTHER_CASE

@@ -61,7 +61,7 @@ class LinkedSearch(VerbSearch):
 
     @cached_property
     def order(self) -> WordOrder:
-        return WordOrder.of(self.grammar, self._roles["traits"])
+        return WordOrder.of(self.grammar, self._roles)
 
     def partner_words(self) -> Ids:
         words: Ids = self._roles["partner"][:-1]

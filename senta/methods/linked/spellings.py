@@ -7,8 +7,8 @@ from senta._core.linker import Trait
 from senta._core.phrases import interleave
 from senta._core.vocabulary import letter_profile
 from senta.corpus.languages import language_data
-from senta.corpus.strings import Lines, as_lines
-from senta.methods.verbs.grammar import Grammar, commonest
+from senta.corpus.strings import Lines, as_lines, commonest
+from senta.methods.verbs.grammar import Grammar
 
 _NEARLY_ALWAYS = 0.9
 _VOWELS = tuple("aeiouyhàâéèêîïôœ")  # Before which a reflexive is elided.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from senta._core.arrays import Ids, Mask
+from senta._core.arrays import Ids, Mask, Records
 from senta._core.linker import Trait
 from senta.methods.verbs.grammar import Grammar
 
@@ -67,8 +67,9 @@ class WordOrder(NamedTuple):
     reflexive_first: bool  # Likewise, before the verb.
 
     @classmethod
-    def of(cls, grammar: Grammar, traits: Ids) -> "WordOrder":
-        tokens = grammar.corpus.tokens
+    def of(cls, grammar: Grammar, roles: Records) -> "WordOrder":
+        tokens, may_be_subject = grammar.corpus.tokens, roles["only_with"] > 0
+        traits = np.where(may_be_subject, Trait.PRONOUN, roles["traits"])
         step = len(tokens) // _SAMPLED_TOKENS + 1
         before, own, after = (
             traits[tokens[first:][: max(len(tokens) - 2, 0) : step]] for first in range(3)

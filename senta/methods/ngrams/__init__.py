@@ -19,16 +19,23 @@ from senta.engine.explain import Explainer, Explanation
 from senta.engine.schedule import elect
 from senta.engine.shapes import Rules, Sieve
 from senta.engine.text import Alphabet, Text
-from senta.errors import ParameterError, check_choice, check_integer
+from senta.errors import InputError, ParameterError, check_choice, check_integer
 from senta.methods.base import Finder, Members, Method, Patterns, Search, members_of, spelt
+from senta.methods.ngrams import pattern as tag_patterns
+from senta.methods.ngrams.lemmas import Lemmatiser
+from senta.methods.ngrams.survey import Coded, Surveyor
 from senta.ranking.formula import Formula
 from senta.ranking.lexicon import Lexicon, marks
 from senta.ranking.rank import Candidates
+from senta.runtime.memory import Stored
 from senta.runtime.resources import Resources
-from senta.table import ELECTED, Column, UnitTable
+from senta.table import ELECTED, HEADWORD, Column, UnitTable, converted, present_words
+from senta.tagging.coverage import HOW_TO_TAG
+from senta.tagging.tags import Tags
 
 # Bytes for the task graph and its small arrays, which the store does not see.
 _TASKS_PER_TOKEN, _TASKS_AT_MOST = 80, 24_000_000
+_BYTES_PER_ROW = 300  # For each unit, until it is scored.
 # Bytes of the arrays that `Text.of` and `Formula.of` work with.
 _PER_TYPE, _PER_TYPE_AND_THREAD, _PER_SPELLING_BYTE, _PER_FREQUENT_WORD = 56, 8, 5, 120
 
@@ -37,19 +44,24 @@ _PER_TYPE, _PER_TYPE_AND_THREAD, _PER_SPELLING_BYTE, _PER_FREQUENT_WORD = 56, 8,
 class Senta(Method):
     name: ClassVar[str] = "senta"
     kind: ClassVar[str] = "units"
-    needs_tags: ClassVar[bool] = False
     has_offsets: ClassVar[bool] = True
+    ways_to_count: ClassVar[tuple[str, ...]] = ("word", "lemma")
 
     window: int
     max_gap: int | None
     stopwords: tuple[str, ...] = ()  # Normalised.
+    pattern: str | None = None
 
     @classmethod
     def checked(cls, settings: Header) -> Self:
         window, max_gap = settings["window"], settings["max_gap"]
         if not isinstance(window, int | np.integer) or window not in (2, 4, 6, 8, 10):
             raise ParameterError(f"window must be an even number from 2 to 10, not {window!r}")
+        if settings["pattern"] is not None:
+            tag_patterns.compiled(settings["pattern"])
         return cls(
+            by=check_choice("by", settings["by"], cls.ways_to_count),
+            pattern=settings["pattern"],
             window=int(window),
             max_gap=None if max_gap is None else check_integer("max_gap", max_gap, 0),
             max_size=check_integer("max_size", settings["max_size"], 2, MAX_OFFSET + 1),
@@ -60,20 +72,35 @@ class Senta(Method):
 
     def settings(self) -> Header:
         names = ("window", "max_gap", "max_size", "min_count", "measure", "stopwords")
-        return {"method": self.name} | {name: getattr(self, name) for name in names}
+        return {"method": self.name} | {
+            name: getattr(self, name) for name in (*names, "by", "pattern")
+        }
 
     @property
     def rules(self) -> Rules:
         return Rules(self.window, self.max_gap, self.max_size, self.min_count, self.measure)
 
     def columns(self, lexicon: Lexicon | None) -> tuple[Column, ...]:
-        return *self.rules.columns, *marks(lexicon)
+        return *self.rules.columns, *self._headwords, *marks(lexicon)
+
+    @property
+    def _headwords(self) -> tuple[Column, ...]:
+        return (HEADWORD,) if self.by != "word" else ()
 
     def patterns(self, table: UnitTable) -> Patterns:
         return _patterns(table.words, table.rows["words"], table.rows["shape"])
 
     def on(self, corpus: Corpus) -> Search:
         return NgramSearch(self, corpus)
+
+    def start(self, corpus: Corpus, resources: Resources) -> Search:
+        if self.by != "word" and not corpus.has_lemmas:
+            raise InputError(
+                f"Counting by lemma needs lemmas, and this corpus has none. {HOW_TO_TAG}"
+            )
+        if self.pattern:
+            Tags.required(corpus, "A pattern needs")
+        return super().start(corpus, resources)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +114,7 @@ class Every(Senta):
         return replace(super().rules, sieve=Sieve(), further=(ELECTED,))
 
     def columns(self, lexicon: Lexicon | None) -> tuple[Column, ...]:
-        return *self.rules.columns, ELECTED, *marks(lexicon)
+        return *self.rules.columns, ELECTED, *self._headwords, *marks(lexicon)
 
 
 class NgramSearch(Search):
@@ -98,6 +125,14 @@ class NgramSearch(Search):
         self._text_of_all_words: Text | None = None
 
     @cached_property
+    def tags(self) -> Tags:
+        return Tags.of(self.corpus)
+
+    @property
+    def pattern(self) -> str | None:
+        return self.method.pattern
+
+    @cached_property
     def alphabet(self) -> Alphabet:
         return Alphabet.plain(self.corpus, self.method.stopwords)
 
@@ -105,8 +140,20 @@ class NgramSearch(Search):
         return self.corpus.words.values.find(as_lines(words))
 
     def rows_of(self, entries: Sequence[str], table: UnitTable) -> Indices:
-        keys = (spelt(members_of(self.tokens(entry))) for entry in entries)
-        return Vocabulary(table.phrases().data).find(as_lines(keys))
+        listed, tokens = Vocabulary(table.phrases().data), [*map(self.tokens, entries)]
+        rows = listed.find(as_lines(spelt(members_of(entry)) for entry in tokens))
+        if self.method.by != "word":
+            lemmas = (spelt(members_of(self._lemmatiser.lemmas(entry))) for entry in tokens)
+            rows = np.where(rows >= 0, rows, listed.find(as_lines(lemmas)))
+        return rows
+
+    @cached_property
+    def _lemmatiser(self) -> Lemmatiser:
+        return Lemmatiser(self.corpus)
+
+    def reading(self, phrase: str) -> list[str]:
+        tokens = self.tokens(phrase)
+        return self._lemmatiser.reading(tokens) if self.method.by != "word" else tokens
 
     def roles(self, rows: Records) -> dict[str, Ids]:
         last = np.bitwise_count(rows["shape"])[:, None] - 1
@@ -121,7 +168,38 @@ class NgramSearch(Search):
         size = self._bytes_for_types(resources) + _PER_FREQUENT_WORD * len(text.words)
         resources.store.require(size, "Weighing the words")
         formula = Formula.of(self.corpus, self.alphabet, text, resources.threads)
-        return Candidates(elect(text, self.method.rules, formula, resources))
+        parts = elect(text, self.method.rules, formula, resources)
+        if self.method.by == "word" and not self.method.pattern:
+            return Candidates(parts)
+        rows, ranks = self.by_first_word(parts, text.words, resources)
+        surveyor, coded = self.surveyor(resources), Coded(text.ranks, text.counts, len(text.counts))
+        glances = surveyor.glances(coded, ranks, np.ascontiguousarray(rows["shape"]), resources)
+        kept = np.flatnonzero(self.fit_the_pattern(surveyor, glances, rows["shape"]))
+        rows = converted(rows.take(kept), self.method.dtype)
+        if self.method.by == "word":
+            return Candidates([rows])
+        return Candidates([rows], texts=cite(rows, surveyor, glances[kept]))
+
+    def by_first_word(
+        self, parts: Sequence[Stored], ranked: Ids, resources: Resources
+    ) -> tuple[Records, Ids]:
+        """The engine's rows, sorted as a walk takes them, and their words as ranks."""
+        total = sum(map(len, parts))
+        resources.store.require(total * _BYTES_PER_ROW, f"Ranking {total:,} units")
+        rank_of_word = np.zeros(len(self.words) + 1, np.uint32)
+        rank_of_word[ranked[1:]] = np.arange(1, len(ranked))
+        rows = np.concatenate([part[:].view((np.void, part.dtype.itemsize)) for part in parts])
+        rows = rows.view(self.method.rules.dtype)
+        rows = rows.take(np.argsort(rank_of_word[rows["words"][:, 0]]))
+        return rows, rank_of_word[rows["words"]] * present_words(rows)
+
+    def surveyor(self, resources: Resources) -> Surveyor:
+        return Surveyor(self.counted(resources), self.tags)
+
+    def fit_the_pattern(self, surveyor: Surveyor, glances: Records, shapes: Shapes) -> Mask:
+        if self.pattern is None:
+            return np.ones(len(shapes), bool)
+        return tag_patterns.matching(self.pattern, surveyor.usual_tags(glances, shapes))
 
     def text(self, min_count: int, resources: Resources) -> Text:
         counted = self.counted(resources)
@@ -150,7 +228,22 @@ class NgramSearch(Search):
         text = self._text_of_all_words
         ranks = [text.rank_of(word) for word in self.word_ids(members.values()).tolist()]
         gram = tuple(zip(members, ranks, strict=True))
-        return Explainer(text, self.words).explain(spelt(members), gram, self.method.rules)
+        fate = Explainer(text, self.words).explain(spelt(members), gram, self.method.rules)
+        if not fate.listed or self.pattern is None:
+            return fate
+        surveyor, coded = self.surveyor(resources), Coded(text.ranks, text.counts, len(text.counts))
+        shapes = np.array([sum(1 << offset for offset in members)], np.uint16)
+        glances = surveyor.glances(coded, np.array([ranks], np.uint32), shapes, resources)
+        if self.fit_the_pattern(surveyor, glances, shapes)[0]:
+            return fate
+        tags = tag_patterns.in_words(surveyor.usual_tags(glances, shapes)[0])
+        return replace(fate, reason="filtered", detail=f"filtered; its usual tags are {tags}.")
+
+
+def cite(rows: Records, surveyor: Surveyor, glances: Records) -> Lines:
+    """Give every row a headword, and return them."""
+    rows["headword"] = np.arange(len(rows)) + 1
+    return surveyor.headwords(glances, rows["shape"])
 
 
 def _patterns(words: Lines, matrix: Ids, shapes: Shapes) -> Patterns:

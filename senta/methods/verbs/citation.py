@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from senta._core.arrays import Mask
-from senta.corpus.strings import as_lines
-from senta.methods.verbs.grammar import Grammar, commonest
+from senta.corpus.strings import as_lines, commonest
+from senta.methods.verbs.grammar import Grammar
 from senta.sources.notation import GAP
 
 _INFINITIVE_MARK = "to"

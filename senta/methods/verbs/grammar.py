@@ -10,23 +10,16 @@ from senta._core.arrays import Ids, Indices, Integers, Mask, Records, Totals
 from senta._core.layout import ROLE
 from senta._core.linker import Trait
 from senta._core.vocabulary import field
-from senta.corpus.corpus import FEATURES, LEMMA, NO_LEMMA, Corpus, lemmas_in
-from senta.corpus.strings import Attribute, Lines, as_lines
+from senta.corpus.corpus import LEMMA, NO_LEMMA, Corpus, lemmas_in
+from senta.corpus.strings import Attribute, Lines, as_lines, commonest
 from senta.errors import InputError
 from senta.methods.verbs.clitics import HostVocabulary, ending_in, without_clitic
 from senta.methods.verbs.profile import Profile
-from senta.tagging import vabamorf
-from senta.tagging.coverage import HOW_TO_TAG, describe_untagged, untagged_documents
-
-UPOS = (
-    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
-    "PUNCT", "SCONJ", "SYM", "VERB", "X",
-)  # fmt: skip
-_ALIASES = {"CONJ": "CCONJ"}  # From version 1 of Universal Dependencies.
+from senta.tagging.tags import UPOS, Tags
 
 
 @dataclass(frozen=True, eq=False)
-class Grammar:
+class Grammar(Tags):
     """Arrays by type. Word ids count from 1 in `words`, which holds forms and lemmas alike."""
 
     corpus: Corpus
@@ -34,32 +27,15 @@ class Grammar:
     vocabulary: HostVocabulary
     form: Ids  # Without a clitic.
     lemma: Ids  # Of verbs; other types have their form here.
-    analysis: Indices  # An index into `analyses`.
-    analyses: list[tuple[str, frozenset[str]]]  # A UPOS tag and its features.
 
     @classmethod
-    def of(cls, corpus: Corpus, profile: Profile, completed: bool = False) -> "Grammar":
+    def read(cls, corpus: Corpus, profile: Profile, completed: bool = False) -> "Grammar":
         """If `completed`, a type with no UPOS tag takes the one that its lemma usually has, and a
         name is a noun if its spelling mostly is."""
-        _check_tagged(corpus)
+        tags = Tags.required(corpus, "Verb expressions need")
         vocabulary = HostVocabulary(b"\t\n" + corpus.words.lines.data)  # No word holds a tab.
         form = corpus.words.of_type + np.uint32(1)
-        features = Attribute.of(corpus.field(FEATURES))
-        pairs = corpus.tags.of_type.astype(np.int64) * len(features.values) + features.of_type
-        pairs, analysis = np.unique(pairs, return_inverse=True)
-        tags, feature_lists = corpus.tags.lines.tolist(), features.lines.tolist()
-        by_vabamorf = _vabamorf_labels(tags) if corpus.settings.language == "et" else set()
-        analyses = [
-            _universal(tags[tag], feature_lists[listed], tags[tag] in by_vabamorf)
-            for tag, listed in zip(*np.divmod(pairs, len(feature_lists) or 1), strict=True)
-        ]
-        grammar = cls(corpus, profile, vocabulary, form, form.copy(), analysis, analyses)
-        if 2 * corpus.type_counts[grammar.tagged(*UPOS)].sum() < len(corpus):
-            raise InputError(
-                f"The corpus's tags ({', '.join(tags[:5])}) are not Universal Dependencies' UPOS. "
-                "Name the UPOS column with --columns, pass --language et for Vabamorf's tags, or "
-                "tag the plain text with --tagger."
-            )
+        grammar = cls(tags.analysis, tags.analyses, corpus, profile, vocabulary, form, form.copy())
         if completed:
             grammar._complete_tags()
             grammar._restore_nouns()
@@ -87,11 +63,6 @@ class Grammar:
         as_noun, as_name = (self.total(self.form * types) for types in (self.tagged("NOUN"), names))
         self.retag(names & (as_noun >= as_name)[self.form], "NOUN")
 
-    def retag(self, types: Mask, tag: str) -> None:
-        """Only before any role is asked for, and to no tag of verbs."""
-        self.analysis[types] = len(self.analyses)
-        self.analyses.append((tag, frozenset()))
-
     def _drop_clitics(self) -> None:
         profile, words = self.profile, self.corpus.words
         # A listed word is meant as it is spelt: `isegi` is not `ise`.
@@ -113,7 +84,7 @@ class Grammar:
 
     def _lemmas(self, types: Indices) -> str:
         """As lines, spelt as the corpus's words are."""
-        text = lemmas_in(self.corpus.types.take(types))
+        text = lemmas_in(self.corpus.types.take(types), self.corpus.settings.language)
         text = text.translate(dict.fromkeys(map(ord, self.profile.lemma_marks)))
         return self.corpus.settings.normalise(text)
 
@@ -135,19 +106,6 @@ class Grammar:
     @property
     def words(self) -> Lines:
         return self.vocabulary.lines
-
-    def tagged(self, *tags: str) -> Mask:
-        return np.array([tag in tags for tag, _ in self.analyses], bool)[self.analysis]
-
-    def marked(self, *features: str) -> Mask:
-        has_one = [not listed.isdisjoint(features) for _, listed in self.analyses]
-        return np.array(has_one, bool)[self.analysis]
-
-    def has(self, *names: str) -> Mask:
-        """Whether each type has some value for one of these features."""
-        prefixes = tuple(f"{name}=" for name in names)
-        has_one = [any(f.startswith(prefixes) for f in listed) for _, listed in self.analyses]
-        return np.array(has_one, bool)[self.analysis]
 
     def among(self, ids: Integers, words: Iterable[str]) -> Mask:
         """The profile's words are in lower case; a corpus that keeps case also capitalises them."""
@@ -205,30 +163,3 @@ class Grammar:
     def total(self, ids: Ids) -> Totals:
         """How many tokens have each word id."""
         return np.bincount(ids, self.corpus.type_counts, len(self.words)).astype(np.int64)
-
-
-def _vabamorf_labels(tags: list[str]) -> set[str]:
-    """A corpus may hold UPOS tags too. X is in both sets, and is Vabamorf's if any label is."""
-    labels = {tag for tag in tags if vabamorf.universal(tag)}
-    return set() if labels == {"X"} else labels
-
-
-def _universal(tag: str, features: str, by_vabamorf: bool) -> tuple[str, frozenset[str]]:
-    if by_vabamorf:
-        tag, features = vabamorf.universal(tag) or (tag, features)
-    pairs = (feature.partition("=") for feature in features.split("|"))
-    each = (f"{name}={value}" for name, _, values in pairs for value in values.split(","))
-    return _ALIASES.get(tag, tag), frozenset(each)
-
-
-def commonest(groups: Integers, counts: Integers) -> Indices:
-    """In each group, the item with the highest count. The first wins a tie."""
-    order = np.lexsort((-counts, groups))
-    return order[np.flatnonzero(np.diff(groups[order], prepend=-1))]
-
-
-def _check_tagged(corpus: Corpus) -> None:
-    untagged = untagged_documents(corpus)
-    if untagged.any():
-        none = f"Verb expressions need part-of-speech tags, and this corpus has none. {HOW_TO_TAG}"
-        raise InputError(none if untagged.all() else describe_untagged(corpus, untagged))

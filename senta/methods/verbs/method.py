@@ -15,10 +15,10 @@ from senta.corpus.migrations import Header
 from senta.corpus.strings import Lines
 from senta.errors import ParameterError, check_choices, check_integer
 from senta.methods.base import Method, Patterns
-from senta.methods.verbs.grammar import UPOS
 from senta.methods.verbs.profile import Profile, load_profile
 from senta.ranking.lexicon import Lexicon, marks
 from senta.table import COUNT, DOCUMENTS, ME, NE, SCORE, Column, UnitTable
+from senta.tagging.tags import UPOS
 
 DISTANCES = (0, 1, 2, 3)
 KINDS = ("particle", "prepositional", "reflexive", "noun", "phrase", "verb", "other")
@@ -29,7 +29,6 @@ DEFAULT_PARTNERS = ("ADJ", "ADP", "ADV", "NOUN", "PART", "PRON", "VERB", "X")
 @dataclass(frozen=True, kw_only=True)
 class VerbMethod(Method):
     kind: ClassVar[str] = "verbs"
-    needs_tags: ClassVar[bool] = True
     has_offsets: ClassVar[bool] = False
     most_words: ClassVar[int]
     default_size: ClassVar[int]
@@ -71,6 +70,10 @@ class VerbMethod(Method):
 
     def heads(self, table: UnitTable) -> Lines:
         return table.words.take(self.parts(table.rows)[0])
+
+    @property
+    def needs_tags(self) -> bool:
+        return True
 
     @property
     def verb_is_first(self) -> bool:

@@ -35,7 +35,7 @@ class VerbSearch(Search):
 
     def __init__(self, method: VerbMethod, corpus: Corpus, completes_tags: bool = False) -> None:
         self.method, self.corpus = method, corpus
-        self.grammar = Grammar.of(corpus, method.profile, completes_tags)
+        self.grammar = Grammar.read(corpus, method.profile, completes_tags)
         self.words = self.grammar.words
         self.keys = np.arange(len(self.words), dtype=np.uint32)  # What each partner counts as.
         self.fused: dict[int, list[int]] = {}  # The lemmas that count as a particle and a verb.
