@@ -60,6 +60,34 @@ def colibri_count(path):
     return len(model)
 
 
+def as_docs(corpus_path):
+    """A CoNLL-U file as tagged spaCy Docs, one for each document."""
+    import conllu
+    from spacy.tokens import Doc
+    from spacy.vocab import Vocab
+
+    vocabulary, documents = Vocab(), []
+    with corpus_path.open(encoding="utf-8") as file:
+        for sentence in conllu.parse_incr(file):
+            if "newdoc id" in sentence.metadata or not documents:
+                documents.append([])
+            documents[-1] += sentence
+    return [
+        Doc(vocabulary, [t["form"] for t in tokens], pos=[t["upos"] for t in tokens])
+        for tokens in documents
+    ]
+
+
+def pyate_c_values(docs):
+    """Its spaCy component, which is given ready tags."""
+    from pyate import cvalues
+    from pyate.term_extraction_pipeline import TermExtractionPipeline
+    from spacy.language import Language
+
+    component = TermExtractionPipeline(Language(docs[0].vocab), cvalues)
+    return len(component(type(docs[0]).from_docs(docs))._.cvalues)
+
+
 def conllu_parse(path):
     import conllu
 

@@ -143,6 +143,23 @@ def test_parsed__conllu_parse(timed):
     assert timed(peers.conllu_parse, plain("parsed/en_novels.conllu"), rounds=3) >= 2_921_112
 
 
+@pytest.mark.parametrize("by", ["word", "lemma"])
+@pytest.mark.parametrize("method", ["context", "senta"])
+def test_lemmas__senta(timed, method, by):
+    senta.index(plain("parsed/en_novels.conllu"), saved := CACHE / "parsed.senta", language="en")
+    assert len(timed(senta.extract, saved, method=method, by=by, threads=2)) > 100_000
+
+
+def test_terms__senta(timed):
+    senta.index(plain("terms/en_wind.conllu"), saved := CACHE / "wind.senta", language="en")
+    assert "wind turbine" in timed(senta.extract_terms, saved, threads=2)
+
+
+def test_terms__pyate(timed):
+    docs = peers.as_docs(plain("terms/en_wind.conllu"))
+    assert timed(peers.pyate_c_values, docs, rounds=3) > 1000
+
+
 def test_raw_estonian__senta_cli(timed):
     timed(command, "verbs", plain("et_fiction.txt"), "--language=et", "-o", OUTPUT, rounds=1)
     assert b"\naru saama\t" in OUTPUT.read_bytes()

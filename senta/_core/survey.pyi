@@ -31,6 +31,6 @@ class Mark(IntEnum):
 @final
 class Survey(Walk):
     def __init__(
-        self, text: Ids, word_counts: Ids, types: Ids, tokens: Records, size: int
+        self, text: Ids, word_counts: Ids, types: Ids, tokens: Records, size: int, looks_round: bool
     ) -> None: ...
     def glance(self, positions: Ids, words: Ids, shapes: Shapes) -> Records: ...

@@ -25,7 +25,7 @@ cpdef enum Mark:  # Bits.
 cdef enum:
     SORTS = OTHER + 1
     SAMPLE = 24  # The uses of a unit that are looked at, evenly spaced.
-    SEARCHED = 4000  # And those that are searched for a nominative, if the sample has none.
+    SEARCHED = 2000  # And those that are searched for nominatives, if the sample has few.
     # Votes for a spelling. A singular is cited unless the plural is ten times as common.
     OBLIQUE_VOTES = 1
     PLURAL_VOTES = 1000
@@ -67,6 +67,7 @@ cdef class Survey(Walk):
     cdef const uint32_t[::1] types
     cdef const Token[::1] tokens
     cdef Glance[::1] glances
+    cdef bint looks_round  # Or else a glance has no shares past `nominative`.
     cdef int size  # Of the unit that is being visited,
     cdef int offsets[MAX_WORDS]  # and where its words stand.
 
@@ -77,9 +78,10 @@ cdef class Survey(Walk):
         const uint32_t[::1] types,
         const Token[::1] tokens,
         Py_ssize_t size,
+        bint looks_round,
     ):
         super().__init__(text, word_counts, size)
-        self.types, self.tokens = types, tokens
+        self.types, self.tokens, self.looks_round = types, tokens, looks_round
 
     def glance(
         self, const position_t[::1] positions, const word_t[:, ::1] words, const shape_t[::1] shapes
@@ -103,6 +105,7 @@ cdef class Survey(Walk):
             prefetch(&self.types[uses[i]])
         for i in range(n):
             _vote(&tags, self.tags_at(uses[i]), 1, uses[i])
+        for i in range(n if self.looks_round else 0):
             self.look_round(uses[i], node.last, share, glance)
         winner = _winner(&tags)
         glance.usual, glance.with_usual_tags = tags.firsts[winner], tags.votes[winner] * share
@@ -150,24 +153,28 @@ cdef class Survey(Walk):
     ) noexcept nogil:
         cdef Poll spellings
         cdef Py_ssize_t i, direct = 0
-        cdef uint32_t votes
-        cdef position_t use
         cdef int verb = self.verb_in(glance.usual)
         _open(&spellings)
         for i in range(n):
-            votes = self.votes_for(uses[i], verb)
-            direct += votes > OBLIQUE_VOTES
-            votes <<= not self.text[uses[i]] & TOP_BIT  # There a capital says nothing.
-            _vote(&spellings, self.spelling_at(uses[i]), votes, uses[i])
-        glance.nominative = direct / <float>n
-        glance.cited = spellings.firsts[_winner(&spellings)]
-        for i in range(0 if direct or node.use_count == n else min(node.use_count, SEARCHED)):
-            use = sampled(node, i, SEARCHED)
-            votes = self.votes_for(use, verb)
-            if votes > OBLIQUE_VOTES:
-                glance.cited = use
-            if votes == LEMMA_VOTES:
-                break
+            direct += self.vote_on_spelling(&spellings, uses[i], verb, 0) > OBLIQUE_VOTES
+        glance.nominative, glance.cited = direct / <float>n, spellings.firsts[_winner(&spellings)]
+        if 2 * direct > n or node.use_count == n:
+            return
+        _open(&spellings)
+        for i in range(min(node.use_count, SEARCHED)):
+            if spellings.size < SAMPLE:
+                self.vote_on_spelling(&spellings, sampled(node, i, SEARCHED), verb, OBLIQUE_VOTES)
+        if spellings.size:
+            glance.cited = spellings.firsts[_winner(&spellings)]
+
+    cdef inline uint32_t vote_on_spelling(
+        self, Poll* poll, position_t use, int verb, uint32_t too_few
+    ) noexcept nogil:
+        """A use that opens a sentence counts half, since its capital says nothing."""
+        cdef uint32_t votes = self.votes_for(use, verb)
+        if votes > too_few:
+            _vote(poll, self.spelling_at(use), votes << (not self.text[use] & TOP_BIT), use)
+        return votes
 
     cdef inline int verb_in(self, position_t start) noexcept nogil:
         """The place of the first, or -1."""
@@ -208,7 +215,7 @@ cdef inline void _open(Poll* poll) noexcept nogil:
 cdef inline void _vote(
     Poll* poll, uint64_t signature, uint32_t votes, position_t use
 ) noexcept nogil:
-    """At most SAMPLE times."""
+    """For at most SAMPLE signatures."""
     cdef int i = 0
     poll.signatures[poll.size], poll.votes[poll.size], poll.firsts[poll.size] = signature, 0, use
     while poll.signatures[i] != signature:

@@ -115,30 +115,39 @@ class Corpus:
     @cached_property
     def words(self) -> Attribute:
         """What each type counts as, in counting, matching, examples and annotation alike."""
-        text = self.forms.data.decode()
         if self.settings.by == "word":
-            return Attribute.of(self.settings.normalise(text).encode())
-        lemmas = lemmas_in(self.types, self.settings.language)
-        pairs = zip(text.split("\n"), lemmas.split("\n"), strict=True)
-        text = "\n".join(form if lemma in NO_LEMMA else lemma for form, lemma in pairs)
-        words = Attribute.of(self.settings.normalise(text).encode())
+            return Attribute.of(self.settings.normalise(self.forms.data.decode()).encode())
+        lemmas, lacking = self._lemmas, np.flatnonzero(self._lacks_a_lemma)
+        of_type = lemmas.of_type.copy()
+        of_type[lacking] = len(lemmas.values) + np.arange(len(lacking))
+        spellings = (lemmas.lines.data + self.forms.take(lacking).data).decode()
+        distinct = Attribute.of(self.settings.normalise(spellings).encode())
+        words = Attribute(distinct.values, distinct.of_type[of_type])
         if self.settings.by == "lemma":
             return words
         forms = self.counted_by("word").words.of_type
         return Attribute(words.values, usual(words.of_type, forms, self.type_counts)[forms])
 
+    @cached_property
+    def _lemmas(self) -> Attribute:
+        return Attribute.of(lemmas_in(self.types, self.settings.language).encode())
+
+    @cached_property
+    def _lacks_a_lemma(self) -> Mask:
+        return np.isin(self._lemmas.of_type, self._lemmas.values.find(as_lines(NO_LEMMA)))
+
     @property
     def has_lemmas(self) -> bool:
         """Whether half its tokens or more do."""
-        lemmas = Attribute.of(self.field(LEMMA))
-        is_missing = np.isin(lemmas.of_type, lemmas.values.find(as_lines(NO_LEMMA)))
-        return bool(2 * self.type_counts[is_missing].sum() <= len(self))
+        return bool(2 * self.type_counts[self._lacks_a_lemma].sum() <= len(self))
 
     def counted_by(self, by: str) -> "Corpus":
         if by == self.settings.by:
             return self
         other = replace(self, settings=replace(self.settings, by=by))
-        shared = {"forms", "glued", "tags", "is_tagged", "type_counts"} & vars(self).keys()
+        shared = {"forms", "glued", "tags", "is_tagged", "type_counts", "_lemmas"} & vars(
+            self
+        ).keys()
         vars(other).update({name: vars(self)[name] for name in shared})
         return other
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from senta._core import mates, uses
 from senta._core.arrays import Floats, Ids, Indices, Records, Shapes, Singles
 from senta._core.count import positions_of
 from senta.methods.context.profiles import Profiles
+from senta.methods.ngrams.ranges import walk_ranges
 from senta.ranking.perceptron import Perceptron
 from senta.runtime import progress
 from senta.runtime.memory import Store
@@ -19,7 +19,6 @@ from senta.runtime.runners import in_order, run_all
 from senta.table import has_gap
 
 _SMALL = 5000  # Units that one task describes sooner than several could be started.
-_USES_PER_UNIT = 50  # A unit takes about as long as this many uses of its first word.
 _BYTES_PER_UNIT, _BYTES_PER_USE, _BYTES_PER_USE_OF_COMMONEST = 750, 4, 16
 _BYTES_TO_COMPARE = 330  # For each unit, while its mates are found.
 
@@ -139,13 +138,8 @@ def describe(
 
 
 def _ranges(units: Listed, word_counts: Ids, resources: Resources) -> list[slice]:
-    """Of about equal work. All the units of one first word stay together."""
     firsts, workers = units.words[:, 0], resources.runner.workers
-    units_before = np.searchsorted(firsts, np.arange(len(word_counts) + 1, dtype=np.uint32))
-    uses_before = np.append(0, np.cumsum(word_counts, dtype=np.int64))
-    size = _BYTES_PER_UNIT * len(firsts) + _BYTES_PER_USE * int(uses_before[-1])
+    size = _BYTES_PER_UNIT * len(firsts) + _BYTES_PER_USE * int(word_counts.sum(dtype=np.int64))
     tasks = 3 * workers if len(firsts) > _SMALL else 1
     tasks = max(tasks, 3 * workers * size // max(resources.store.room, 1 << 20))
-    work = _USES_PER_UNIT * units_before + uses_before
-    cuts = units_before[np.searchsorted(work, np.linspace(0, work[-1], tasks + 1)[:-1])]
-    return [slice(*span) for span in pairwise(sorted({*cuts.tolist(), len(firsts)}))]
+    return walk_ranges(firsts, word_counts, tasks)

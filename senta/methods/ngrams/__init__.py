@@ -193,8 +193,8 @@ class NgramSearch(Search):
         rows = rows.take(np.argsort(rank_of_word[rows["words"][:, 0]]))
         return rows, rank_of_word[rows["words"]] * present_words(rows)
 
-    def surveyor(self, resources: Resources) -> Surveyor:
-        return Surveyor(self.counted(resources), self.tags)
+    def surveyor(self, resources: Resources, looks_round: bool = False) -> Surveyor:
+        return Surveyor(self.counted(resources), self.tags, resources.threads, looks_round)
 
     def fit_the_pattern(self, surveyor: Surveyor, glances: Records, shapes: Shapes) -> Mask:
         if self.pattern is None:

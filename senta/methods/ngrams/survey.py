@@ -1,20 +1,20 @@
 """The tokens behind units that count lemmas or words: their usual tags, and how to cite them."""
 
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from senta._core.arrays import Flags, Ids, Indices, Mask, Records, Shapes
+from senta._core.arrays import Flags, Ids, Mask, Records, Shapes
 from senta._core.count import positions_of
 from senta._core.survey import GLANCE, TOKEN, Mark, Sort, Survey
 from senta._core.vocabulary import letter_profile
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Attribute, Lines
 from senta.methods.ngrams.elision import ends_in_elision
+from senta.methods.ngrams.ranges import walk_ranges
 from senta.runtime.resources import Resources
-from senta.runtime.runners import run_all
+from senta.runtime.runners import Threads, run_all
 from senta.tagging.tags import Tags
 
 NO_TAG = 255  # Pads a row of tags.
@@ -27,6 +27,7 @@ _SORTS = {
     Sort.NUMBER: ("NUM",),
 }
 _GAP, _NO_SPACE = "…\n".encode(), b"\r"  # No token holds the latter.
+_ROWS_AT_A_TIME = 1 << 14
 _BYTES_PER_UNIT, _BYTES_PER_TOKEN = 300, 4
 
 
@@ -39,8 +40,10 @@ class Coded(NamedTuple):
 
 
 class Surveyor:
-    def __init__(self, corpus: Corpus, tags: Tags) -> None:
-        self._corpus, self._tags = corpus, tags
+    def __init__(self, corpus: Corpus, tags: Tags, threads: Threads, looks_round: bool) -> None:
+        """`looks_round`: glances are to have the shares that rank terms."""
+        self._corpus, self._tags, self._threads = corpus, tags, threads
+        self._looks_round = looks_round
         self._spellings = Attribute.of(corpus.forms.data)
 
     @cached_property
@@ -70,22 +73,17 @@ class Surveyor:
 
     def glances(self, coded: Coded, ranks: Ids, shapes: Shapes, resources: Resources) -> Records:
         """Of units that are sorted by their first rank."""
-        size = _BYTES_PER_UNIT * len(shapes) + _BYTES_PER_TOKEN * len(self._corpus)
-        resources.store.require(size, "Surveying the units")
-        text, counts, types, tokens = (
-            coded.text,
-            coded.word_counts,
-            self._corpus.tokens,
-            self.tokens,
-        )
+        needed = _BYTES_PER_UNIT * len(shapes) + _BYTES_PER_TOKEN * len(self._corpus)
+        resources.store.require(needed, "Surveying the units")
+        (text, counts, size), types, tokens = coded, self._corpus.tokens, self.tokens
 
         def glance(rows: slice) -> Records:
             words = ranks[rows]
             positions = positions_of(text, counts, words[0, 0], words[-1, 0] + 1)
-            survey = Survey(text, counts, types, tokens, coded.size)
+            survey = Survey(text, counts, types, tokens, size, self._looks_round)
             return survey.glance(positions, words, shapes[rows])
 
-        parts = _parts(ranks[:, 0], 2 * resources.threads.workers)
+        parts = walk_ranges(ranks[:, 0], counts, 3 * resources.threads.workers)
         return np.concatenate([np.zeros(0, GLANCE), *run_all(resources.threads, glance, parts)])
 
     def usual_tags(self, glances: Records, shapes: Shapes) -> Flags:
@@ -102,36 +100,40 @@ class Surveyor:
 
     def headwords(self, glances: Records, shapes: Shapes) -> Lines:
         """Each unit as its cited use has it. A skipped word shows as `…`."""
-        corpus, spellings = self._corpus, self._spellings
-        spans, cited = np.frexp(shapes)[1], glances["cited"]
-        starts = np.concatenate([[0], np.cumsum(spans)])
-        offsets = np.arange(starts[-1]) - np.repeat(starts[:-1], spans)
-        types = corpus.tokens[np.repeat(cited, spans) + offsets]
-        shown = spellings.of_type[types]
-        # A capital in the first word alone may only open a sentence or a heading.
-        capitals = np.cumsum(self.tokens["marks"][types] & Mark.CAPITALISED > 0)
-        opens = starts[:-1][capitals[starts[1:] - 1] == capitals[starts[:-1]]]
-        shown[opens] = self._inside_a_sentence[shown[opens]]
-        is_skipped = (np.repeat(shapes, spans) >> offsets & 1 == 0) & corpus.is_word[types]
-        shown[is_skipped] = len(spellings.values)
-        spaces = np.where(self._is_glued[types] & ~is_skipped, ord(_NO_SPACE), ord(" "))
-        text = Lines(spellings.lines.data + _GAP).grouped(shown, starts, spaces.astype(np.uint8))
-        return Lines(text.replace(_NO_SPACE, b""))
+        corpus, cited = self._corpus, glances["cited"]
+        is_capitalised = self.tokens["marks"][:-1] & Mark.CAPITALISED > 0
+        lowered = np.flatnonzero(is_capitalised & ~self._usually(is_capitalised))
+        in_lower_case = corpus.forms.take(lowered).data.decode().lower().encode()
+        spellings = Lines(corpus.forms.data + in_lower_case + _GAP)
+        as_first = np.arange(len(corpus.types), dtype=np.uint32)
+        as_first[lowered] = len(corpus.types) + np.arange(len(lowered))
+        is_glued = corpus.glued | ends_in_elision(corpus.forms, corpus.settings)
+        spaces = np.where(is_glued, ord(_NO_SPACE), ord(" ")).astype(np.uint8)
+        is_word, gap = corpus.is_word, len(spellings) - 1
 
-    @cached_property
-    def _is_glued(self) -> Mask:
-        return self._corpus.glued | ends_in_elision(self._corpus.forms, self._corpus.settings)
+        def spell(first: int) -> bytes:
+            rows = slice(first, first + _ROWS_AT_A_TIME)
+            spans = np.frexp(shapes[rows])[1]
+            starts = np.concatenate([[0], np.cumsum(spans)])
+            offsets = np.arange(starts[-1]) - np.repeat(starts[:-1], spans)
+            shown = corpus.tokens.take(np.repeat(cited[rows], spans) + offsets)
+            after = spaces.take(shown)
+            is_skipped = (np.repeat(shapes[rows], spans) >> offsets & 1 == 0) & is_word.take(shown)
+            # A capital in the first word alone may only open a sentence or a heading.
+            capitals = np.cumsum(is_capitalised.take(shown))
+            opens = starts[:-1][capitals[starts[1:] - 1] == capitals[starts[:-1]]]
+            shown[opens] = as_first[shown[opens]]
+            shown[is_skipped], after[is_skipped] = gap, ord(" ")
+            return spellings.grouped(shown, starts, after).replace(_NO_SPACE, b"")
 
-    @cached_property
-    def _inside_a_sentence(self) -> Indices:
-        """For each spelling: its lower-case one if that is no rarer, and else itself."""
-        spellings = self._spellings
-        uses = np.append(np.bincount(spellings.of_type, self._corpus.type_counts), 0)
-        lower = spellings.values.find(spellings.lines.data.decode().lower().encode())
-        return np.where(uses[lower] >= uses[:-1], lower, np.arange(len(lower)))
+        return Lines(
+            b"".join(run_all(self._threads, spell, range(0, len(shapes), _ROWS_AT_A_TIME)))
+        )
 
-
-def _parts(firsts: Ids, parts: int) -> list[slice]:
-    """Of about as many units. All those of one first word stay together."""
-    cuts = np.searchsorted(firsts, firsts[:: len(firsts) // parts + 1])
-    return [slice(*span) for span in pairwise(sorted({*cuts.tolist(), len(firsts)}))]
+    def _usually(self, types: Mask) -> Mask:
+        """For each type: whether most uses of its word are of these types."""
+        words, counts = self._corpus.words.of_type, self._corpus.type_counts
+        is_usual: Mask = (2 * np.bincount(words, counts * types) > np.bincount(words, counts))[
+            words
+        ]
+        return is_usual

@@ -84,7 +84,7 @@ class TermSearch(ContextSearch):
         if (sifted := self.sift(resources)) is None:
             return None
         rows, units, profiles, text = sifted
-        corpus, surveyor = self.counted(resources), self.surveyor(resources)
+        corpus, surveyor = self.counted(resources), self.surveyor(resources, looks_round=True)
         glances = surveyor.glances(profiles.coded(text), units.words, units.shapes, resources)
         kept = np.flatnonzero(self.fit_the_pattern(surveyor, glances, units.shapes))
         if not len(kept):
