@@ -92,7 +92,12 @@ def fit(method, own=None, without=None, without_fold=None):
     taste = np.average(TASTE_SCALE * intercepts.reshape(entries.shape), 0, entries)
     priors = [PRIOR_LOG_ODDS.get(own, {}).get(group, 0) for group in GROUPS]
     by_feature[:, names.index("bias")] += taste + priors - by_feature @ means
-    kept = [k for k, name in enumerate(names) if least[k] < most[k] or name == "bias"]
+    # Profiles are checked against the features that the weights of syntax name.
+    kept = [
+        k
+        for k, name in enumerate(names)
+        if least[k] < most[k] or method == "syntax" or name == "bias"
+    ]
     return Model(
         {names[k]: np.round([least[k], most[k]], 3).tolist() for k in kept},
         {names[k]: by_feature[:, k].round(4).tolist() for k in kept},

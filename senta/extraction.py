@@ -35,6 +35,7 @@ from senta.units import Units
 
 PathLike = str | os.PathLike[str]
 _ROWS_TO_RECOUNT = 3
+_SMALL_CORPUS = 500_000  # Tokens.
 
 
 def read(
@@ -209,9 +210,11 @@ def load(
     return units
 
 
-def default_min_count(tokens: int) -> int:
+def default_min_count(tokens: int, copies: int = 1) -> int:
     """Gapped n-grams repeat by chance more often as a corpus grows, and crowd out real ones."""
-    return max(2, ceil(sqrt(tokens / 500_000)))
+    if tokens <= _SMALL_CORPUS:
+        return 2
+    return copies * max(2, ceil(sqrt(tokens / copies / _SMALL_CORPUS)))
 
 
 @dataclass(frozen=True)
@@ -241,7 +244,8 @@ class _Request:
             method = adapt(corpus)
             corpus = corpus.counted_by(method.by)
             search = method.start(corpus, resources)
-            min_count = int(self.min_count or default_min_count(len(search.counted(resources))))
+            tokens = len(search.counted(resources))
+            min_count = int(self.min_count or default_min_count(tokens, search.copies))
             method = search.method = replace(search.method, min_count=min_count)
             nothing = Candidates([np.zeros(0, method.dtype)])
             candidates = nothing if self.top == 0 else search.find(resources, lexicon is not None)

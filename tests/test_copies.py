@@ -82,7 +82,7 @@ def test_fillers_leave_copies_out_as_counts_do(once):
 
 
 def test_min_count_follows_the_counted_size(monkeypatch, once):
-    monkeypatch.setattr(extraction, "default_min_count", lambda tokens: tokens // 2000)
+    monkeypatch.setattr(extraction, "default_min_count", lambda tokens, _: tokens // 2000)
     assert senta.extract(TEXT * 2, top=0).min_count == once.tokens // 2000
     assert by_the_papers(TEXT * 2, top=0).min_count == 2 * once.tokens // 2000
 

@@ -1,5 +1,6 @@
 """The methods clause and syntax against their oracles."""
 
+import io
 import random
 from unittest import mock
 
@@ -161,3 +162,22 @@ def test_facts_count_the_uses_that_they_hold_of(method):
     }  # fmt: skip
     assert {fact: row["facts"][fact] for fact in expected} == expected
     assert row["portrait"]["usual_spelling"] == 3
+
+
+@pytest.mark.parametrize("method", ["clause", "syntax"])
+def test_a_text_repeated_whole_lists_the_same_rows(method, monkeypatch):
+    monkeypatch.setattr("senta.extraction._SMALL_CORPUS", 12)
+
+    def listed(*sentences):
+        rows = "1\tgave\tgive\tVERB\t_\t_\t0\troot\n2\t{}\t_\tADP\t_\t_\t1\tcompound:prt\n"
+        rows += "3\t{}\t_\tPUNCT\t_\t_\t1\tpunct\n\n"
+        text = "".join(rows.format(*words.split()) for words in sentences).replace("\n", "\t_\t_\n")
+        source = io.BytesIO(text.replace("\n\t_\t_\n", "\n\n").encode())
+        return {
+            u.phrase: u.count for u in senta.extract_verbs(source, format="conllu", method=method)
+        }
+
+    once = ["up .", "up !", "in .", "out .", "off ."]
+    assert listed(*once) == {"give up": 2}
+    assert listed(*once * 9) == {"give up": 18}
+    assert listed(*once, *["off ."] * 3) == {"give up": 2, "give off": 4}  # Only one is repeated.

@@ -41,14 +41,14 @@ def encode(
             text[sentence_starts[s]] |= TOP_BIT
 
 
-def repeated_sentences(
+def sentence_uses(
     const uint32_t[::1] tokens, const word_t[::1] word_of_type, const position_t[::1] starts
 ):
-    """Whether each sentence has the same words as an earlier one."""
+    """How many sentences have the same words as each; 0 if an earlier one has them."""
     cdef Py_ssize_t s, p, n = starts.shape[0] - 1
     cdef uint64_t state, at, room = 3 * n // 2 + 1
-    result = np.zeros(n, np.uint8)
-    cdef uint8_t[::1] repeated = result
+    result = np.zeros(n, np.uint32)
+    cdef uint32_t[::1] uses = result
     cdef uint32_t[::1] hashes = np.empty(n, np.uint32)
     cdef uint32_t[::1] table = np.zeros(room, np.uint32)  # A sentence's index plus one.
     with nogil:
@@ -61,13 +61,14 @@ def repeated_sentences(
             if s + 16 < n:
                 prefetch(&table[hashes[s + 16] * room >> 32])
             at = hashes[s] * room >> 32
-            while table[at] and not repeated[s]:
+            while table[at]:
                 p = table[at] - 1
-                repeated[s] = hashes[p] == hashes[s] and _same(tokens, word_of_type, starts, p, s)
+                if hashes[p] == hashes[s] and _same(tokens, word_of_type, starts, p, s):
+                    break
                 at = at + 1 if at + 1 < room else 0
-            if not repeated[s]:
-                table[at] = <uint32_t>(s + 1)
-    return result.view(bool)
+            table[at] = table[at] or <uint32_t>(s + 1)
+            uses[table[at] - 1] += 1
+    return result
 
 
 cdef inline bint _same(

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from senta._core.arrays import Ids, Mask, Totals
-from senta._core.text import repeated_sentences, tally
+from senta._core.text import sentence_uses, tally
 from senta._core.vocabulary import field, has_alphanumeric
 from senta.corpus import container
 from senta.corpus.arcs import Arcs, arcs_to_save, saved_arcs
@@ -183,9 +183,19 @@ class Corpus:
         return bool(np.count_nonzero(self.arcs.relations) >= _PARSED_SHARE * len(self))
 
     @cached_property
+    def _sentence_uses(self) -> Ids:
+        return sentence_uses(self.tokens, self.words.of_type, self.sentence_starts)
+
+    @property
+    def usual_repeats(self) -> int:
+        """How often the median distinct sentence occurs."""
+        return int(np.median(self._sentence_uses[~self.repeats])) if len(self) else 1
+
+    @cached_property
     def repeats(self) -> Mask:
         """Whether each sentence has the same words as an earlier one."""
-        return repeated_sentences(self.tokens, self.words.of_type, self.sentence_starts)
+        is_repeat: Mask = self._sentence_uses == 0
+        return is_repeat
 
     @cached_property
     def repeated_share(self) -> float:

@@ -122,6 +122,11 @@ class Search(Matchable):
         """The part of the corpus that is evidence."""
         return self.corpus
 
+    @property
+    def copies(self) -> int:
+        """How many times over the default `min_count` should take the text to be counted."""
+        return 1
+
     @abstractmethod
     def find(self, resources: Resources, for_refit: bool) -> Candidates:
         """`for_refit`: a lexicon will want the features."""

@@ -10,7 +10,6 @@ import numpy as np
 import orjson
 
 from senta._core.arrays import Floats, Indices
-from senta.errors import InputError
 from senta.methods.verbs.method import KINDS
 from senta.methods.verbs.profile import WEIGHTS_FOLDER
 from senta.ranking import scores
@@ -46,11 +45,6 @@ def log_odds(
     """`weights` are a profile's."""
     if isinstance(weights, str):
         return shipped(weights, method).log_odds(features, groups_of(kinds, features))
-    if unknown := sorted(weights.keys() - features.keys()):
-        raise InputError(
-            f"The profile's weights name {unknown[0]}, which is no feature. The features are "
-            f"{', '.join(features)}."
-        )
     return scores.log_odds(features, weights)
 
 

@@ -63,6 +63,11 @@ class LinkedSearch(VerbSearch):
     def order(self) -> WordOrder:
         return WordOrder.of(self.grammar, self._roles)
 
+    @property
+    def copies(self) -> int:
+        """Where every sentence is frequent, so is every set of words in it."""
+        return self.corpus.usual_repeats
+
     def partner_words(self) -> Ids:
         words: Ids = self._roles["partner"][:-1]
         return words

@@ -2,8 +2,11 @@
 
 import os
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
+
+import orjson
 
 from senta.corpus.migrations import Header
 from senta.corpus.strings import normalise
@@ -59,6 +62,7 @@ def _users(path: str | os.PathLike[str], defaults: Header) -> Header:
         if isinstance(value, list):
             valid = isinstance(defaults[key], list) and all(isinstance(v, str) for v in value)
         elif key == "weights" and isinstance(value, dict):
+            _check_features(path, value)
             valid = all(isinstance(weight, int | float) for weight in value.values())
         elif key == "weights":
             valid = value in [path.stem for path in WEIGHTS_FOLDER.glob("*.json")]
@@ -77,6 +81,15 @@ def _users(path: str | os.PathLike[str], defaults: Header) -> Header:
         if isinstance(value, list):
             values[key] = [normalise(word, lowercase=True) for word in value]
     return values
+
+
+def _check_features(path: str | os.PathLike[str], names: Iterable[str]) -> None:
+    known = orjson.loads((WEIGHTS_FOLDER / "neutral.json").read_bytes())["syntax"]["weights"]
+    if unknown := sorted({*names} - {*known}):
+        raise InputError(
+            f"{path}: weights names {unknown[0]}, which is no feature. The features are "
+            f"{', '.join(known)}."
+        )
 
 
 def _is_words(text: object) -> bool:
