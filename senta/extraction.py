@@ -31,6 +31,7 @@ from senta.sources.drafts import drafts_for
 from senta.sources.inputs import Source, noting_paths, paths_in
 from senta.sources.lists import ListItem, ListSource
 from senta.sources.reader import ReadOptions
+from senta.tagging.coverage import lack_of_lemmas
 from senta.units import Units
 
 PathLike = str | os.PathLike[str]
@@ -136,7 +137,7 @@ def extract_terms(
     chosen = Terms.checked(settings | {"by": "word", "pattern": pattern})
 
     def adapt(corpus: Corpus) -> Method:
-        return replace(chosen, by="usual lemma" if corpus.has_lemmas else "word")
+        return replace(chosen, by="word" if lack_of_lemmas(corpus) else "usual lemma")
 
     request = _Request(source, options, min_count, sort, top, lexicon, [])
     return request.run(True, adapt, Allowance(threads, memory, client, work_dir))

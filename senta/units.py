@@ -1,4 +1,4 @@
-"""`Units`: the list that `extract` and `extract_verbs` return."""
+"""`Units`: the list that `extract`, `extract_terms` and `extract_verbs` return."""
 
 import os
 from collections import Counter
@@ -53,7 +53,7 @@ class Unit:
     rejected: bool = False
     distances: tuple[int, ...] = ()
     elected: bool = True  # By GenLocalMaxs, or by its method's own rule.
-    likely: bool = False  # Good enough to use with no review. Only `context` says so.
+    likely: bool = False  # Good enough to use with no review. From `context` and terms.
     headword: str = ""  # The phrase as people would write it.
     kind: str = ""  # Of a verb expression, such as "particle".
 

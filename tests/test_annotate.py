@@ -2,7 +2,6 @@
 
 import io
 import json
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -133,9 +132,9 @@ def test_a_column_of_token_lists_gets_a_result_for_each_row(library):
     assert units.annotate(column) == [["dry_dock"], [], [], ["x"]]
 
 
-def test_one_setting_makes_counting_evidence_and_annotation_go_by_lemma():
+def test_a_token_with_no_lemma_counts_as_its_form():
     corpus = tagged("dry docks:dock / dry Dock:_ / wet sand")
-    units = senta.extract(replace(corpus, settings=replace(corpus.settings, by="lemma")))
+    units = senta.extract(corpus, by="lemma")
     assert [(u.phrase, u.count) for u in units] == [("dry dock", 2)]
     assert {example.text for example in units.examples("dry dock")} == {"dry docks", "dry Dock"}
     assert units.annotate(tagged("drier:dry docks:dock")) == [["drier_docks"]]

@@ -6,7 +6,7 @@ import time
 
 import psutil
 import pytest
-from support import optional, parsed, written, zipf_corpus
+from support import conllu, optional, parsed, written, zipf_corpus
 
 import senta
 from senta.cli import main
@@ -44,6 +44,14 @@ def test_verbs_are_identical(client, file, method):
     expected = written(senta.extract_verbs(path, method=method))
     assert expected.count(b"\n") > 100
     assert written(senta.extract_verbs(path, method=method, client=client)) == expected
+
+
+def test_terms_are_identical(client, file):
+    sentences = (" ".join(f"{word}s:{word}" for word in s) for s in zipf_corpus(20_000))
+    path = file("a.conllu", conllu(" / ".join(sentences)))
+    expected = written(senta.extract_terms(path))
+    assert expected.count(b"\n") > 100
+    assert written(senta.extract_terms(path, client=client)) == expected
 
 
 def test_index_tags_on_the_cluster(client, file, tmp_path, monkeypatch):

@@ -110,6 +110,7 @@ def test_what_is_saved_changes_only_with_the_format_version(corpus, tmp_path):
         (".senta", "corpus", corpus),
         ("-verbs.units", "units", senta.extract_verbs(corpus, lexicon=["go on"])),
         (".units", "units", senta.extract(corpus, lexicon=["go on"])),
+        ("-terms.units", "units", senta.extract_terms(corpus, lexicon=["go on"])),
     ):
         fresh.save(path := tmp_path / f"a{suffix}")
         assert names(path, kind) == names(FIXTURES / f"version{container.VERSION}{suffix}", kind)

@@ -117,7 +117,7 @@ class Corpus:
         """What each type counts as, in counting, matching, examples and annotation alike."""
         if self.settings.by == "word":
             return Attribute.of(self.settings.normalise(self.forms.data.decode()).encode())
-        lemmas, lacking = self._lemmas, np.flatnonzero(self._lacks_a_lemma)
+        lemmas, lacking = self._lemmas, np.flatnonzero(self.lacks_a_lemma)
         of_type = lemmas.of_type.copy()
         of_type[lacking] = len(lemmas.values) + np.arange(len(lacking))
         spellings = (lemmas.lines.data + self.forms.take(lacking).data).decode()
@@ -133,21 +133,16 @@ class Corpus:
         return Attribute.of(lemmas_in(self.types, self.settings.language).encode())
 
     @cached_property
-    def _lacks_a_lemma(self) -> Mask:
+    def lacks_a_lemma(self) -> Mask:
+        """For each type."""
         return np.isin(self._lemmas.of_type, self._lemmas.values.find(as_lines(NO_LEMMA)))
-
-    @property
-    def has_lemmas(self) -> bool:
-        """Whether half its tokens or more do."""
-        return bool(2 * self.type_counts[self._lacks_a_lemma].sum() <= len(self))
 
     def counted_by(self, by: str) -> "Corpus":
         if by == self.settings.by:
             return self
         other = replace(self, settings=replace(self.settings, by=by))
-        shared = {"forms", "glued", "tags", "is_tagged", "type_counts", "_lemmas"} & vars(
-            self
-        ).keys()
+        unchanged = {"forms", "glued", "tags", "is_tagged", "type_counts", "_lemmas"}
+        shared = unchanged & vars(self).keys()
         vars(other).update({name: vars(self)[name] for name in shared})
         return other
 

@@ -13,14 +13,14 @@ from senta._core.match import Matcher
 from senta._core.vocabulary import Vocabulary
 from senta.corpus.corpus import Corpus
 from senta.corpus.migrations import Header
-from senta.corpus.strings import NO_LINES, Lines
+from senta.corpus.strings import NO_LINES, Lines, as_lines
 from senta.engine.explain import Explanation
 from senta.errors import ParameterError
 from senta.ranking.lexicon import Lexicon, Matchable
 from senta.ranking.rank import Candidates
 from senta.runtime.resources import Resources
 from senta.sources.lists import words_of
-from senta.table import Column, UnitTable, row_dtype
+from senta.table import HEADWORD, Column, UnitTable, row_dtype
 
 Members = dict[int, str]  # A phrase's words, by their offsets from 0.
 Finder = Callable[[Ids], Records]  # From consecutive sentence starts to their MATCH records.
@@ -159,15 +159,29 @@ class Search(Matchable):
         `reading` may take a row's own spelling for something else."""
         return np.full(len(entries), -1, np.intp)
 
+    def _row_by_phrase_or_headword(self, entries: Sequence[str], table: UnitTable) -> Indices:
+        """A `row_spelt`. One row's phrase goes before another's headword."""
+        lines = phrases = table.phrases()
+        if HEADWORD in self.method.columns(None):
+            headwords = self.corpus.settings.normalise(table.text(HEADWORD, phrases).data.decode())
+            lines = Lines(phrases.data + headwords.encode())
+        spellings = Vocabulary()
+        _, first_lines = np.unique(spellings.add(lines.data), return_index=True)
+        rows = np.append(first_lines % max(len(table), 1), -1)
+        return rows[spellings.find(as_lines(entries))]
+
     def counted_as(self, word: str) -> str:
         """The word under which this spelling is pooled."""
         return word
+
+    def has_token(self, spelling: str) -> bool:
+        return bool(self.word_ids([spelling])[0] >= 0)
 
     def tokens(self, phrase: str) -> list[str]:
         """What the corpus does not have as one word, like `yes,`, is split as raw text is."""
         tokens, reading = [], self.corpus.settings
         for run in words_of(phrase, reading):
-            if run.isalnum() or not run.strip("_") or self.word_ids([run])[0] >= 0:
+            if run.isalnum() or not run.strip("_") or self.has_token(run):
                 tokens.append(run)
             else:
                 from senta.sources.tokeniser import tokens_of  # Loads ICU.

@@ -88,13 +88,13 @@ class ContextSearch(NgramSearch):
         del parts
         rows["score"] = odds + sum(priors(corpus, profiles, units, sentence_share).values())
         kept = np.flatnonzero(~_is_hopeless(rows["shape"], rows["score"], rows["ne"]))
-        if self.method.by != "word" or self.method.pattern:
+        if self.method.counts_lemmas or self.pattern:
             surveyor, left = self.surveyor(resources), units.take(kept)
             glances = surveyor.glances(profiles.coded(text), left.words, left.shapes, resources)
             fit = self.fit_the_pattern(surveyor, glances, left.shapes)
             kept, glances = kept[fit], glances[fit]
         rows = converted(rows.take(kept), self.method.dtype)
-        if self.method.by != "word":
+        if self.method.counts_lemmas:
             headwords = cite(rows, surveyor, glances)
         else:
             headwords = give_headwords(rows, fillers[kept], corpus, profiles.word_of_code)

@@ -30,7 +30,7 @@ from senta.ranking.rank import Candidates
 from senta.runtime.memory import Stored
 from senta.runtime.resources import Resources
 from senta.table import ELECTED, HEADWORD, Column, UnitTable, converted, present_words
-from senta.tagging.coverage import HOW_TO_TAG
+from senta.tagging.coverage import lack_of_lemmas
 from senta.tagging.tags import Tags
 
 # Bytes for the task graph and its small arrays, which the store does not see.
@@ -84,8 +84,12 @@ class Senta(Method):
         return *self.rules.columns, *self._headwords, *marks(lexicon)
 
     @property
+    def counts_lemmas(self) -> bool:
+        return self.by != "word"
+
+    @property
     def _headwords(self) -> tuple[Column, ...]:
-        return (HEADWORD,) if self.by != "word" else ()
+        return (HEADWORD,) if self.counts_lemmas else ()
 
     def patterns(self, table: UnitTable) -> Patterns:
         return _patterns(table.words, table.rows["words"], table.rows["shape"])
@@ -94,12 +98,8 @@ class Senta(Method):
         return NgramSearch(self, corpus)
 
     def start(self, corpus: Corpus, resources: Resources) -> Search:
-        if self.by != "word" and not corpus.has_lemmas:
-            raise InputError(
-                f"Counting by lemma needs lemmas, and this corpus has none. {HOW_TO_TAG}"
-            )
-        if self.pattern:
-            Tags.required(corpus, "A pattern needs")
+        if self.counts_lemmas and (lack := lack_of_lemmas(corpus)):
+            raise InputError(f"A list that counts by lemma needs lemmas, and {lack}")
         return super().start(corpus, resources)
 
 
@@ -141,19 +141,36 @@ class NgramSearch(Search):
 
     def rows_of(self, entries: Sequence[str], table: UnitTable) -> Indices:
         listed, tokens = Vocabulary(table.phrases().data), [*map(self.tokens, entries)]
-        rows = listed.find(as_lines(spelt(members_of(entry)) for entry in tokens))
-        if self.method.by != "word":
-            lemmas = (spelt(members_of(self._lemmatiser.lemmas(entry))) for entry in tokens)
-            rows = np.where(rows >= 0, rows, listed.find(as_lines(lemmas)))
+
+        def rows_with(phrases: Iterable[list[str]]) -> Indices:
+            return listed.find(as_lines(spelt(members_of(words)) for words in phrases))
+
+        rows = rows_with(tokens)
+        if self.method.counts_lemmas:
+            by_lemmas = rows_with(map(self._lemmatiser.lemmas, tokens))
+            for fallback in (self.row_spelt(entries, table), by_lemmas):
+                rows = np.where(rows >= 0, rows, fallback)
         return rows
+
+    def row_spelt(self, entries: Sequence[str], table: UnitTable) -> Indices:
+        if self.method.counts_lemmas:
+            return self._row_by_phrase_or_headword(entries, table)
+        return super().row_spelt(entries, table)
 
     @cached_property
     def _lemmatiser(self) -> Lemmatiser:
         return Lemmatiser(self.corpus)
 
+    def has_token(self, spelling: str) -> bool:
+        is_a_form = self.method.counts_lemmas and self._lemmatiser.has_form(spelling)
+        return is_a_form or super().has_token(spelling)
+
+    def counted_as(self, word: str) -> str:
+        return self._lemmatiser.lemmas([word])[0] if self.method.counts_lemmas else word
+
     def reading(self, phrase: str) -> list[str]:
         tokens = self.tokens(phrase)
-        return self._lemmatiser.reading(tokens) if self.method.by != "word" else tokens
+        return self._lemmatiser.reading(tokens) if self.method.counts_lemmas else tokens
 
     def roles(self, rows: Records) -> dict[str, Ids]:
         last = np.bitwise_count(rows["shape"])[:, None] - 1
@@ -169,14 +186,14 @@ class NgramSearch(Search):
         resources.store.require(size, "Weighing the words")
         formula = Formula.of(self.corpus, self.alphabet, text, resources.threads)
         parts = elect(text, self.method.rules, formula, resources)
-        if self.method.by == "word" and not self.method.pattern:
+        if not (self.method.counts_lemmas or self.pattern):
             return Candidates(parts)
         rows, ranks = self.by_first_word(parts, text.words, resources)
         surveyor, coded = self.surveyor(resources), Coded(text.ranks, text.counts, len(text.counts))
         glances = surveyor.glances(coded, ranks, np.ascontiguousarray(rows["shape"]), resources)
         kept = np.flatnonzero(self.fit_the_pattern(surveyor, glances, rows["shape"]))
         rows = converted(rows.take(kept), self.method.dtype)
-        if self.method.by == "word":
+        if not self.method.counts_lemmas:
             return Candidates([rows])
         return Candidates([rows], texts=cite(rows, surveyor, glances[kept]))
 
@@ -202,6 +219,8 @@ class NgramSearch(Search):
         return tag_patterns.matching(self.pattern, surveyor.usual_tags(glances, shapes))
 
     def text(self, min_count: int, resources: Resources) -> Text:
+        if self.method.pattern:  # Every search starts here. To annotate takes no tags.
+            Tags.required(self.corpus, "A pattern needs")
         counted = self.counted(resources)
         for_tasks = min(_TASKS_PER_TOKEN * len(counted), _TASKS_AT_MOST)
         size = 4 * len(counted) + self._bytes_for_types(resources) + for_tasks

@@ -16,14 +16,19 @@ class Lemmatiser:
         forms = self._by_word.words.of_type
         self._usual_lemma = usual(corpus.words.of_type, forms, corpus.type_counts)  # By form.
 
+    def has_form(self, token: str) -> bool:
+        return bool(self._forms([token])[0] >= 0)
+
+    def _forms(self, tokens: list[str]) -> Indices:
+        return self._by_word.words.values.find(as_lines(tokens))
+
     def lemmas(self, tokens: list[str]) -> list[str]:
-        """Each token's commonest, or the token itself if the corpus lacks it."""
-        forms, lemmas = (
-            self._by_word.words.values.find(as_lines(tokens)),
-            self._by_lemma.words.lines,
-        )
-        pairs = zip(tokens, forms.tolist(), strict=True)
-        return [lemmas[self._usual_lemma[form]] if form >= 0 else token for token, form in pairs]
+        """Each word's commonest lemma. A sign, or a word that the corpus lacks, stays as it is."""
+        lemmas, is_word = self._by_lemma.words.lines, self._by_word.is_member
+        return [
+            lemmas[self._usual_lemma[form]] if form >= 0 and is_word[form] else token
+            for token, form in zip(tokens, self._forms(tokens).tolist(), strict=True)
+        ]
 
     def reading(self, tokens: list[str]) -> list[str]:
         """The tokens if they occur as lemmas, and else their commonest lemmas in this phrase."""
@@ -35,8 +40,9 @@ class Lemmatiser:
         words = self._by_lemma.words
         lemmas = words.of_type[self._by_lemma.tokens[uses[:, None] + np.array([*members])]]
         readings, counts = np.unique(lemmas, axis=0, return_counts=True)
-        best = dict(zip(members, readings[np.argmax(counts)], strict=True))
-        return [words.lines[best[k]] if k in best else "_" for k in range(max(members) + 1)]
+        places = (place for place, token in enumerate(tokens) if any(map(str.isalnum, token)))
+        best = dict(zip(places, words.lines.take(readings[counts.argmax()]).tolist(), strict=True))
+        return [best.get(place, token) for place, token in enumerate(tokens)]
 
 
 def _uses(corpus: Corpus, members: Members) -> Indices:

@@ -6,10 +6,12 @@ import numpy as np
 
 from senta._core.arrays import Flags, Mask
 from senta.errors import ParameterError
+from senta.methods.ngrams.survey import NO_TAG
 from senta.tagging.tags import UPOS
 
 _PIECE = re.compile(r"\w+|\S")
 _QUANTIFIERS, _OPENING, _CLOSING = ("?", "*", "+"), ("(", "["), (")", "]")
+_PARTNER = dict(zip(_OPENING, _CLOSING, strict=True))
 _DEEPEST = 3  # Repeats within repeats take time that grows exponentially with their depth.
 _MOST_PIECES = 500
 _EXAMPLE = "A pattern is UPOS tags with ?, *, +, | and brackets, as in '(ADJ|NOUN)* NOUN'."
@@ -17,11 +19,11 @@ _EXAMPLE = "A pattern is UPOS tags with ?, *, +, | and brackets, as in '(ADJ|NOU
 
 def compiled(pattern: object) -> re.Pattern[bytes]:
     """For strings with a byte for each tag: its place in UPOS, from 1."""
-    if (
-        not isinstance(pattern, str)
-        or not 0 < len(pieces := _PIECE.findall(pattern)) <= _MOST_PIECES
-    ):
-        raise ParameterError(f"pattern must be a string of up to {_MOST_PIECES} signs. {_EXAMPLE}")
+    if not isinstance(pattern, str):
+        raise ParameterError(f"pattern must be a string, not {pattern!r}. {_EXAMPLE}")
+    pieces = _PIECE.findall(pattern)
+    if len(pieces) > _MOST_PIECES:
+        raise ParameterError(f"pattern is too long: it may have {_MOST_PIECES} tags and signs.")
     if fault := _fault(pieces):
         raise ParameterError(f"pattern {pattern!r} {fault}. {_EXAMPLE}")
     signs = dict.fromkeys(_OPENING, "(?:") | dict.fromkeys(_CLOSING, ")")
@@ -30,6 +32,8 @@ def compiled(pattern: object) -> re.Pattern[bytes]:
 
 
 def _fault(pieces: list[str]) -> str | None:
+    if not pieces:
+        return "is empty"
     brackets: list[str] = []
     for before, piece in zip(["|", *pieces], [*pieces, "|"], strict=True):
         follows_a_tag = before not in ("|", *_OPENING)
@@ -43,23 +47,21 @@ def _fault(pieces: list[str]) -> str | None:
         elif piece in ("|", *_CLOSING):
             if not follows_a_tag:
                 return "has an empty alternative or bracket"
-            if piece != "|" and brackets[-1:] != [_OPENING[_CLOSING.index(piece)]]:
+            if piece in _CLOSING and not (brackets and _PARTNER[brackets.pop()] == piece):
                 return f"has a {piece} that closes nothing"
-            if piece != "|":
-                brackets.pop()
         elif piece.upper() not in UPOS:
             return f"has {piece!r}, which is none of {', '.join(UPOS)}"
     return f"has a {brackets[-1]} that is not closed" if brackets else None
 
 
 def matching(pattern: str, tags: Flags) -> Mask:
-    """`tags` has a row for each unit, and is padded with 255."""
+    """`tags` has a row for each unit, and is padded with NO_TAG."""
     rows = np.ascontiguousarray(tags).view((np.void, tags.shape[1])).ravel()
     distinct, which = np.unique(rows, return_inverse=True)
-    fits = compiled(pattern).fullmatch
-    return np.array([bool(fits(row.rstrip(b"\xff"))) for row in distinct.tolist()], bool)[which]
+    fits, padding = compiled(pattern).fullmatch, bytes([NO_TAG])
+    return np.array([bool(fits(row.rstrip(padding))) for row in distinct.tolist()], bool)[which]
 
 
 def in_words(tags: Flags) -> str:
-    """One unit's."""
-    return " ".join(UPOS[code - 1] if code else "_" for code in tags.tolist() if code != 255)
+    """One unit's tags, by name."""
+    return " ".join(UPOS[code - 1] if code else "_" for code in tags.tolist() if code != NO_TAG)

@@ -76,8 +76,9 @@ class TermSearch(ContextSearch):
 
     @property
     def remarks(self) -> list[str]:
-        untagged = [] if self.is_tagged or not len(self.corpus) else ["no tags, see --tagger"]
-        return [*untagged, *super().remarks]
+        if self.is_tagged or not len(self.corpus):
+            return super().remarks
+        return ["ranked without UPOS tags, which some or all of the text lacks", *super().remarks]
 
     def describe(self, resources: Resources) -> Described | None:
         """None with no candidate."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from senta._core.arrays import Flags, Floats, Ids, Records, Singles
+from senta._core.arrays import Flags, Floats, Ids, Indices, Records, Singles
 from senta._core.survey import Mark, Sort
 from senta._core.uses import FEATURES
 from senta._core.vocabulary import letter_profile
@@ -34,10 +34,8 @@ class _Words:
 
     def __init__(self, units: Listed) -> None:
         self._ranks, self.sizes = units.words, np.bitwise_count(units.shapes).astype(np.intp)
-        self.first, self.last = (
-            units.words[:, 0],
-            units.words[np.arange(len(self.sizes)), self.sizes - 1],
-        )
+        self.first = units.words[:, 0]
+        self.last = units.words[np.arange(len(self.sizes)), self.sizes - 1]
 
     def least(self, by_rank: Floats) -> Floats:
         values: Floats = np.where(self._ranks, by_rank[self._ranks], np.inf).min(1)
@@ -45,11 +43,11 @@ class _Words:
 
     def figures(self, name: str, by_rank: Floats) -> Features:
         """At either end, and the mean."""
-        inner = np.where(self._ranks, by_rank[self._ranks], 0).sum(1) / self.sizes
+        mean = np.where(self._ranks, by_rank[self._ranks], 0).sum(1) / self.sizes
         return {
             f"first_{name}": by_rank[self.first],
             f"last_{name}": by_rank[self.last],
-            name: inner,
+            name: mean,
         }
 
 
@@ -71,46 +69,60 @@ def as_matrix(general: Singles, own: Features) -> Singles:
 def of_words(
     corpus: Corpus, profiles: Profiles, units: Listed, rows: Records, glances: Records
 ) -> Features:
+    """Those that need no tags. The weights rely on their order."""
     words, count = _Words(units), units.counts["count"].astype(float)
-    ranked, uses = (
-        profiles.word_of_code[: len(profiles.word_counts)],
-        np.maximum(profiles.word_counts, 1),
-    )
-    letters, has_digit, _ = letter_profile(corpus.words.lines.take(ranked).data)
-    documents = np.minimum(count, len(corpus.document_starts) - 1)
-    nested = nesting(units.words, words.sizes, count)
-    features = {
-        "c_value": np.log1p(np.maximum(nested.c_value(words.sizes, count), 0)),
+    ranked = profiles.word_of_code[: len(profiles.word_counts)]
+    uses = np.maximum(profiles.word_counts, 1)
+    most_documents = np.minimum(count, len(corpus.document_starts) - 1)
+    return {
+        **_of_nesting(units.words, words.sizes, count),
+        "document_share": rows["documents"] / most_documents,
+        "capitalised": glances["capitalised"].astype(float),
+        **_of_shared_ends(words, count, uses),
+        **_of_spelling(corpus, words, ranked, uses),
+        **words.figures("bunching", _bunching(corpus, ranked)),
+    }
+
+
+def _of_nesting(ranks: Ids, sizes: Indices, count: Floats) -> Features:
+    nested = nesting(ranks, sizes, count)
+    return {
+        "c_value": np.log1p(np.maximum(nested.c_value(sizes, count), 0)),
         "holders": np.log1p(nested.holders),
         "share_in_commonest_holder": nested.in_commonest_holder / count,
         "share_of_commonest_part": count / np.maximum(nested.commonest_part, count),
-        "document_share": rows["documents"] / documents,
-        "capitalised": glances["capitalised"].astype(float),
     }
+
+
+def _of_shared_ends(words: _Words, count: Floats, uses: Ids) -> Features:
+    """How many units begin or end as this one does, and their share of that word's `uses`."""
+    features = {}
     for end, ranks in (("first", words.first), ("last", words.last)):
-        with_it = np.bincount(ranks, minlength=len(uses))
-        features[f"units_with_{end}"] = np.log(with_it[ranks])
-        features[f"uses_of_units_with_{end}"] = (np.bincount(ranks, count, len(uses)) / uses)[
-            ranks
-        ].clip(0, 2)
-    features |= words.figures("letters", np.log1p(letters, dtype=float))
-    features["fewest_letters"] = words.least(np.log1p(letters, dtype=float))
-    features["most_letters"] = -words.least(-np.log1p(letters, dtype=float))
-    capitals = np.bincount(
-        corpus.words.of_type, corpus.type_counts * letter_profile(corpus.forms.data)[2]
-    )
-    features |= words.figures("capitals", capitals[ranked] / uses)
-    features |= words.figures("digit", has_digit.astype(float))
-    return features | words.figures("bunching", _bunching(corpus, ranked))
+        share_in_units = np.bincount(ranks, count, len(uses)) / uses
+        features[f"units_with_{end}"] = np.log(np.bincount(ranks)[ranks])
+        features[f"uses_of_units_with_{end}"] = share_in_units[ranks].clip(0, 2)
+    return features
+
+
+def _of_spelling(corpus: Corpus, words: _Words, ranked: Ids, uses: Ids) -> Features:
+    letters, has_digit, _ = letter_profile(corpus.words.lines.take(ranked).data)
+    _, _, has_capital = letter_profile(corpus.forms.data)
+    log_letters = np.log1p(letters, dtype=float)
+    capitalised_uses = np.bincount(corpus.words.of_type, corpus.type_counts * has_capital)
+    return {
+        **words.figures("letters", log_letters),
+        "fewest_letters": words.least(log_letters),
+        "most_letters": -words.least(-log_letters),
+        **words.figures("capitals", capitalised_uses[ranked] / uses),
+        **words.figures("digit", has_digit.astype(float)),
+    }
 
 
 def _bunching(corpus: Corpus, ranked: Ids) -> Floats:
     """By rank, from 0 to 1: how much more unevenly than by chance the word is spread."""
     step, size = len(corpus) // _SAMPLED_TOKENS + 1, len(corpus.words.values)
     slices = np.array_split(corpus.words.of_type[corpus.tokens[::step]], _SLICES)
-    counts = np.stack([np.bincount(words, minlength=size)[ranked] for words in slices]).astype(
-        float
-    )
+    counts = np.array([np.bincount(words, minlength=size)[ranked] for words in slices], float)
     total = counts.sum(0)
     pairs_in_one_slice = (counts * (counts - 1)).sum(0)
     by_chance = total * (total - 1) / _SLICES

@@ -11,9 +11,8 @@ from senta._core.arrays import Ids, Indices, Mask, Records
 from senta._core.layout import MAX_OFFSET
 from senta._core.linker import Linker
 from senta._core.match import Matcher
-from senta._core.vocabulary import Vocabulary
 from senta.corpus.corpus import Corpus
-from senta.corpus.strings import Lines, as_lines
+from senta.corpus.strings import as_lines
 from senta.engine.explain import Explanation
 from senta.engine.text import encode
 from senta.methods.base import Finder, Members, Patterns, Search, members_of
@@ -24,7 +23,7 @@ from senta.methods.verbs.profile import load_profile
 from senta.runtime.resources import Resources
 from senta.sources.lists import words_of
 from senta.sources.notation import readings
-from senta.table import HEADWORD, UnitTable
+from senta.table import UnitTable
 
 REACH = 8  # The farthest that a partner may stand from its verb.
 
@@ -82,14 +81,7 @@ class VerbSearch(Search):
         return word if number < 0 else self.words[self.keys[number]]
 
     def row_spelt(self, entries: Sequence[str], table: UnitTable) -> Indices:
-        lines = phrases = table.phrases()
-        if HEADWORD in self.method.columns(None):
-            headwords = self.corpus.settings.normalise(table.text(HEADWORD, phrases).data.decode())
-            lines = Lines(phrases.data + headwords.encode())
-        spellings = Vocabulary()
-        _, first_lines = np.unique(spellings.add(lines.data), return_index=True)
-        rows = np.append(first_lines % max(len(table), 1), -1)
-        return rows[spellings.find(as_lines(entries))]
+        return self._row_by_phrase_or_headword(entries, table)
 
     def rows_of(self, entries: Sequence[str], table: UnitTable) -> Indices:
         """Word order matters only where it tells two rows apart: two verbs, either the head."""
