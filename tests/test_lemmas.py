@@ -235,6 +235,12 @@ CITED = [
     ("Dry::ADJ dock / Dry::ADJ dock / dry::ADJ land / dry::ADJ air", "dry dock", "dry dock"),
     ("New::PROPN York::PROPN / " * 2 + "new::ADJ hat / " * 3, "new york", "New York"),
     ("EU::PROPN law / EU::PROPN laws:law", "eu law", "EU law"),
+    # The headword's tokens are another row's lemmas.
+    (
+        "saw:see:VERB one log / saw:see:VERB no log / " + "saws:saw a log / " * 2,
+        "see _ log",
+        "saw … log",
+    ),
     # Alone, `left` is mostly the verb.
     ("left::ADJ wings:wing / " * 2 + "left:leave:VERB / " * 3, "left wing", "left wings"),
 ]

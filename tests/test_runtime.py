@@ -10,7 +10,7 @@ import weakref
 
 import numpy as np
 import pytest
-from support import by_the_papers, counts, optional, parsed, prose, written, zipf_corpus
+from support import by_the_papers, conllu, counts, optional, parsed, prose, written, zipf_corpus
 
 import senta
 from senta._core import layout
@@ -142,8 +142,10 @@ def test_the_advice_on_memory_covers_the_unread_part_too(file, spills, monkeypat
 reads_the_peak = pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
 EXTRACT = """
 import json, senta, sys
+options = json.loads(sys.argv[3])
+call = getattr(senta, options.pop("call", "extract"))
 try:
-    senta.extract(sys.argv[1], memory=sys.argv[2], threads=2, **json.loads(sys.argv[3]))
+    call(sys.argv[1], memory=sys.argv[2], threads=2, **options)
     print("done")
 except senta.ResourceError:
     print("refused")
@@ -181,6 +183,14 @@ def test_the_real_peak_stays_within_the_budget(file):
 def test_long_lists_stay_within_the_budget_or_refuse(file, options, budgets):
     path = file("a.tok", "\n".join(map(" ".join, zipf_corpus(300_000))))
     assert_stays_within_or_refuses(path, budgets, **options)
+
+
+@reads_the_peak
+@pytest.mark.parametrize("options", [{"call": "extract_terms"}, {"method": "all", "by": "lemma"}])
+def test_lists_of_lemmas_stay_within_the_budget_or_refuse(file, options):
+    sentences = (" ".join(f"{word}s:{word}" for word in s) for s in zipf_corpus(150_000))
+    path = file("a.conllu", conllu(" / ".join(sentences)))
+    assert_stays_within_or_refuses(path, (100, 160, 400), **options)
 
 
 @reads_the_peak

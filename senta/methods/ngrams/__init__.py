@@ -146,11 +146,11 @@ class NgramSearch(Search):
             return listed.find(as_lines(spelt(members_of(words)) for words in phrases))
 
         rows = rows_with(tokens)
-        if self.method.counts_lemmas:
-            by_lemmas = rows_with(map(self._lemmatiser.lemmas, tokens))
-            for fallback in (self.row_spelt(entries, table), by_lemmas):
-                rows = np.where(rows >= 0, rows, fallback)
-        return rows
+        if not self.method.counts_lemmas:
+            return rows
+        rows = np.where(rows >= 0, rows, rows_with(map(self._lemmatiser.lemmas, tokens)))
+        as_spelt = self.row_spelt(entries, table)
+        return np.where(as_spelt >= 0, as_spelt, rows)
 
     def row_spelt(self, entries: Sequence[str], table: UnitTable) -> Indices:
         if self.method.counts_lemmas:
