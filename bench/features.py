@@ -90,6 +90,16 @@ def features(given):
             lambda m=name: senta.extract_verbs(given.tagged, method=m),
             ["verbs", given.tagged, "--method", name, "-o", table],
         )
+    yield (
+        "extract by lemma (et)",
+        lambda: senta.extract(given.tagged, by="lemma"),
+        ["extract", given.tagged, "--by=lemma", "-o", table],
+    )
+    yield (
+        "terms (et)",
+        lambda: senta.extract_terms(given.tagged),
+        ["terms", given.tagged, "-o", table],
+    )
     for name in ("tsv", "csv", "jsonl", "xlsx", "html", "units"):
         path, top = OUT.with_suffix(f".{name}"), 100_000 if name == "xlsx" else None
         yield (

@@ -181,3 +181,18 @@ def test_a_text_repeated_whole_lists_the_same_rows(method, monkeypatch):
     assert listed(*once) == {"give up": 2}
     assert listed(*once * 9) == {"give up": 18}
     assert listed(*once, *["off ."] * 3) == {"give up": 2, "give off": 4}  # Only one is repeated.
+
+
+@pytest.mark.parametrize("method", METHODS)
+@given(seeds, sizes, min_counts, st.integers(1, 9))
+def test_counting_a_verb_in_shares_changes_nothing(method, seed, max_size, min_count, at_once):
+    corpus = read(documents_of(seed))
+    options = {"method": method, "max_size": max_size, "min_count": min_count}
+    whole = senta.extract_verbs(corpus, **options)
+    with mock.patch.object(counting, "_MOST_TOKENS_AT_ONCE", at_once):
+        shared = senta.extract_verbs(corpus, **options)
+        verdicts = [shared.explain(unit) for unit in whole[-2:]]
+    expected = {unit.phrase: unit for unit in whole}
+    assert sorted(unit.phrase for unit in shared) == sorted(expected)
+    assert all(unit == expected[unit.phrase] for unit in shared)
+    assert verdicts == [whole.explain(unit) for unit in whole[-2:]]

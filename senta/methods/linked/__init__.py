@@ -1,5 +1,5 @@
 """What `clause` and `syntax` share. They differ only in which tokens are linked to a verb.
 
-pooling, fusion ─► text ─► levels, rule ─► counting ─► features ─► scoring
-                                              └──────► entries
+pooling, fusion ─► text ─► frames, shares ─► levels, rule ─► counting ─► features ─► scoring
+                                                                └──────► entries
 """

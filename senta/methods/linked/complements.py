@@ -10,7 +10,7 @@ from senta._core.arrays import Ids, Mask, Records
 from senta._core.layout import WORD_BITS
 from senta._core.linker import FARTHEST, Trait
 from senta._core.sights import Fact, observe
-from senta.methods.linked.counting import Job
+from senta.methods.linked.frames import Job
 from senta.methods.verbs.grammar import Grammar
 
 

@@ -1,36 +1,25 @@
 """Count and observe verbs with their partners. A task takes a range of verbs."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from senta._core import portraits
-from senta._core.arrays import Ids, Records
-from senta._core.layout import PORTRAIT, SIGHT
+from senta._core.arrays import Ids, Mask, Records
+from senta._core.layout import PORTRAIT
 from senta._core.linker import MOST_PARTNERS
-from senta._core.sights import Fact, observe
-from senta.methods.linked.levels import Lattice, Level
+from senta._core.sights import Fact
+from senta.methods.linked.frames import BYTES_PER_TOKEN, Frames, Job
+from senta.methods.linked.habits import Habits, joined
+from senta.methods.linked.levels import Lattice
+from senta.methods.linked.shares import BYTES_PER_POSITION, Shares
 from senta.methods.linked.text import LinkedText
-from senta.methods.linked.traits import WordOrder
 from senta.runtime import progress
 from senta.runtime.memory import Store
 from senta.runtime.resources import Resources
 
 _FEWEST_TASK_TOKENS, _MOST_TASK_TOKENS = 1 << 12, 1 << 20
-_BYTES_PER_TOKEN = 1000  # Usual for a verb in a task: its links, their sights, and its uses.
-# The facts that are also summed over all the links of a word.
-PARTNER_HABITS = (
-    Fact.IS_MODIFIED, Fact.IS_GOVERNED, Fact.GOVERNS, Fact.HAS_ATTRIBUTE, Fact.HAS_DETERMINER,
-    Fact.HAS_POSSESSIVE, Fact.IS_PLURAL, Fact.IN_PARTICLE_SLOT, Fact.OPENS_CLAUSE,
-    Fact.BEFORE_NOUN_PHRASE, Fact.BEFORE_ANOTHER_VERB, Fact.AS_SUBJECT, Fact.AS_OBJECT,
-    Fact.AS_PARTICLE,
-)  # fmt: skip
-VERB_HABITS = (
-    Fact.OTHER_OBJECT, Fact.OTHER_VERB, Fact.IS_REFLEXIVE, Fact.VERB_IS_AUXILIARY, Fact.AS_OBJECT,
-    Fact.AS_PASSIVE_SUBJECT, Fact.AS_PREDICATE, Fact.AS_PARTICLE, Fact.AS_COMPOUND, Fact.AS_MARKER,
-)  # fmt: skip
+_MOST_TOKENS_AT_ONCE = 1 << 22  # A verb with more is counted in shares.
 
 EXPRESSION = np.dtype(
     [
@@ -47,35 +36,19 @@ EXPRESSION = np.dtype(
 )
 
 
-class Habits(NamedTuple):
-    """Some words, and their rows as `portraits.by_word` gives them."""
-
-    words: Ids
-    sums: Ids
-
-
 class Counts(NamedTuple):
-    expressions: Records  # Those that are listed, by verb and in no other useful order.
+    expressions: Records  # Those that are listed, in no useful order.
     partners: Habits
     verbs: Habits
-
-
-@dataclass(frozen=True, eq=False)
-class Job:
-    text: LinkedText
-    verb_counts: Ids  # By word.
-    order: WordOrder
-    min_count: int
-    max_size: int
 
 
 def count(job: Job, resources: Resources) -> Counts:
     runner, store = resources.runner, resources.store
     store.measure()
-    shared = runner.share(job)
+    shared, at_once = runner.share(job), _tokens_at_once(store)
     futures = [
-        runner.submit(count_verbs, shared, first, stop, store)
-        for first, stop in pairwise(_cuts(job.verb_counts, store.room, runner.workers))
+        runner.submit(count_verbs, shared, first, stop, at_once, store)
+        for first, stop in pairwise(_cuts(job.verb_counts, at_once, store.room, runner.workers))
     ]
     parts, size = [], 0
     for done, future in enumerate(futures):
@@ -84,7 +57,7 @@ def count(job: Job, resources: Resources) -> Counts:
         size += part.expressions.nbytes + 2 * part.partners.sums.nbytes
         store.require(size, "Joining the counts")
     expressions, partners, verbs = zip(*parts, strict=True)
-    return Counts(np.concatenate(expressions), _joined(partners), _joined(verbs))
+    return Counts(np.concatenate(expressions), joined(partners), joined(verbs))
 
 
 def together(text: LinkedText, counts: Counts, resources: Resources) -> Ids:
@@ -99,56 +72,67 @@ def together(text: LinkedText, counts: Counts, resources: Resources) -> Ids:
     return meetings
 
 
-def _cuts(verb_counts: Ids, room: int, workers: int) -> list[int]:
-    """Ranges of words with about as many tokens each, of which every worker has room for one."""
-    totals = np.cumsum(verb_counts, dtype=np.int64)
-    size = np.clip(room // (2 * workers * _BYTES_PER_TOKEN), _FEWEST_TASK_TOKENS, _MOST_TASK_TOKENS)
+def _tokens_at_once(store: Store) -> int:
+    return min(max(store.room // (2 * BYTES_PER_TOKEN), _FEWEST_TASK_TOKENS), _MOST_TOKENS_AT_ONCE)
+
+
+def _cuts(verb_counts: Ids, at_once: int, room: int, workers: int) -> list[int]:
+    """Ranges of words with about as many tokens each, of which every worker has room for one. A
+    verb with more tokens than fit at once has a range of its own."""
+    totals, large = np.cumsum(verb_counts, dtype=np.int64), np.flatnonzero(verb_counts > at_once)
+    size = np.clip(room // (2 * workers * BYTES_PER_TOKEN), _FEWEST_TASK_TOKENS, _MOST_TASK_TOKENS)
     tasks = max(totals[-1] // size + 1, 2 * workers if totals[-1] > _FEWEST_TASK_TOKENS else 1)
     cuts = np.searchsorted(totals, np.arange(1, tasks) * totals[-1] / tasks) + 1
-    return sorted({1, *cuts.tolist(), len(totals)})
+    return sorted({1, *cuts.tolist(), *large.tolist(), *(large + 1).tolist(), len(totals)})
 
 
-def _joined(parts: tuple[Habits, ...]) -> Habits:
-    words = np.unique(np.concatenate([part.words for part in parts]))
-    sums = np.zeros((len(words), parts[0].sums.shape[1]), np.uint32)
-    for part in parts:
-        sums[np.searchsorted(words, part.words)] += part.sums
-    return Habits(words, sums)
+def lattice_of(job: Job, verb: int, store: Store) -> Lattice:
+    if job.verb_counts[verb] > (at_once := _tokens_at_once(store)):
+        return Shares(job, verb, at_once, store).lattice()
+    return Lattice(Frames(job, job.positions(verb, verb + 1), store).grown().levels, job.min_count)
 
 
-def count_verbs(job: Job, first: int, stop: int, store: Store) -> Counts:
+def count_verbs(job: Job, first: int, stop: int, at_once: int, store: Store) -> Counts:
     """Of the verbs in [first, stop)."""
-    tokens = int(job.verb_counts[first:stop].sum())
-    with store.reserve(tokens * _BYTES_PER_TOKEN, "Counting the most frequent verb"):
-        lattice = Lattice(job, first, stop, store)
-        linker, links, scratch = lattice.linker, lattice.links, lattice.scratch
-        lattice.require(len(links) * SIGHT.itemsize)
-        sights = observe(linker, links, job.order.postpositions, job.order.verb_last)
-        listed = [_listed(job, lattice, level, sights) for level in lattice.levels[1:]]
-
-        def habits(facts: tuple[Fact, ...], of_verbs: bool) -> Habits:
-            wanted = np.array(facts, np.intp)
-            return Habits(*portraits.by_word(linker, links, sights, wanted, of_verbs, scratch))
-
-        partners, verbs = habits(PARTNER_HABITS, of_verbs=False), habits(VERB_HABITS, of_verbs=True)
-        lattice.require(sum(rows.nbytes for rows in listed))
-        return Counts(np.concatenate(listed), partners, verbs)
+    tokens, purpose = int(job.verb_counts[first:stop].sum()), "Counting the most frequent verb"
+    if job.verb_counts[first] > at_once:
+        with store.reserve(at_once * BYTES_PER_TOKEN + tokens * BYTES_PER_POSITION, purpose):
+            return _count_in_shares(Shares(job, first, at_once, store), store)
+    with store.reserve(tokens * BYTES_PER_TOKEN, purpose):
+        frames = Frames(job, job.positions(first, stop), store).grown()
+        rows = _listed(Lattice(frames.levels, job.min_count), store)
+        _portray(rows, np.ones(len(rows), bool), frames)
+        return Counts(rows, *frames.habits())
 
 
-def _listed(job: Job, lattice: Lattice, level: Level, sights: Records) -> Records:
-    chosen, size = np.flatnonzero(lattice.is_listed(level)), level.partners
-    lattice.require(2 * len(chosen) * EXPRESSION.itemsize)
-    words = level.words[chosen]
-    rows = np.zeros(len(chosen), EXPRESSION)
-    rows["verb"], rows["partners"][:, :size] = words[:, 0], words[:, 1:]
-    rows["count"], rows["meetings"] = (
-        level.tallies[name][chosen] for name in ("count", "meetings")
-    )
-    rows["shorter"][:, :size] = level.shorter_meetings[:, chosen].T
-    rows["longer"] = lattice.most_of_longer(level, "count")[chosen]
-    rows["longer_closed"] = lattice.most_of_longer(level, "closed")[chosen]
-    rows["portrait"], rows["facts"] = portraits.portray(
-        lattice.linker, lattice.links, sights, level.uses, level.starts, chosen, size,
-        job.text.document_starts,
-    )  # fmt: skip
-    return rows
+def _count_in_shares(shares: Shares, store: Store) -> Counts:
+    rows = _listed(shares.lattice(), store)
+    for share, frames in shares:
+        _portray(rows, shares.owns(share, rows["partners"][:, 0]), frames)
+    partners, verbs = zip(*shares.habits, strict=True)
+    return Counts(rows, joined(partners), joined(verbs))
+
+
+def _listed(lattice: Lattice, store: Store) -> Records:
+    """With their counts."""
+    chosen = [np.flatnonzero(lattice.is_listed(level)) for level in lattice.levels[1:]]
+    ends = np.cumsum([0, *map(len, chosen)])
+    store.require(2 * int(ends[-1]) * EXPRESSION.itemsize, "Counting the sets of partners")
+    all_rows = np.zeros(ends[-1], EXPRESSION)
+    for level, listed, span in zip(lattice.levels[1:], chosen, pairwise(ends), strict=True):
+        rows, size, words = all_rows[slice(*span)], level.partners, level.words[listed]
+        rows["verb"], rows["partners"][:, :size] = words[:, 0], words[:, 1:]
+        for name in ("count", "meetings"):
+            rows[name] = level.tallies[name][listed]
+        rows["shorter"][:, :size] = level.shorter_meetings[:, listed].T
+        rows["longer"] = lattice.most_of_longer(level, "count")[listed]
+        rows["longer_closed"] = lattice.most_of_longer(level, "closed")[listed]
+    return all_rows
+
+
+def _portray(rows: Records, wanted: Mask, frames: Frames) -> None:
+    sizes = np.count_nonzero(rows["partners"], axis=1) * wanted
+    for size in range(1, len(frames.levels)):
+        chosen = np.flatnonzero(sizes == size)
+        words = np.column_stack([rows["verb"][chosen], rows["partners"][chosen, :size]])
+        rows["portrait"][chosen], rows["facts"][chosen] = frames.portray(words)

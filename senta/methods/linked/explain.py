@@ -7,7 +7,8 @@ import numpy as np
 from senta._core.arrays import Ids
 from senta.engine.explain import Explanation, too_rare
 from senta.methods.linked import rule
-from senta.methods.linked.counting import Job
+from senta.methods.linked.counting import lattice_of
+from senta.methods.linked.frames import Job
 from senta.methods.linked.levels import Lattice, Level
 from senta.methods.verbs.method import KINDS
 from senta.runtime.resources import Resources
@@ -30,7 +31,7 @@ def verdict(
         if (near := search.uses(ids, False, resources)) > count:
             why += f" Its words stand near each other {near:,} times, but {search.why_unlinked}."
         return Explanation(*figures, reason, why)
-    lattice = Lattice(job, ids[0], ids[0] + 1, resources.store)
+    lattice = lattice_of(job, ids[0], resources.store)
     level = lattice.levels[len(ids) - 1]
     (row,) = level.rows_of(np.column_stack([verb, partners]))
     if not lattice.is_listed(level)[row]:
@@ -69,6 +70,7 @@ def _why_beaten(search: "LinkedSearch", lattice: Lattice, level: Level, row: int
         return "beaten", f"beaten; {share_in_words}, and {rule.NEEDED}.", shorter, 1 - share
     above, count = lattice.levels[level.partners + 1], int(level.tallies["count"][row])
     extensions = np.flatnonzero((above.shorter == row).any(0) & lattice.contends(above))
+    extensions = extensions[np.lexsort(above.words[extensions].T)]  # For ties.
     best = extensions[np.argmax(above.tallies["closed"][extensions])]
     rival, uses = search.cite(above.words[best]), int(above.tallies["count"][best])
     why = f"beaten by '{rival}', which accounts for {uses:,} of its {count:,} uses."

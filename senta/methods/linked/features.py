@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from senta._core.arrays import Floats, Ids, Integers, Mask, Records
+from senta._core.arrays import Floats, Ids, Integers, Records
 from senta._core.sights import Fact
 from senta._core.vocabulary import letter_profile
-from senta.methods.linked.counting import PARTNER_HABITS, VERB_HABITS, Counts, Habits, Job
+from senta.methods.linked.counting import Counts
+from senta.methods.linked.frames import Job
+from senta.methods.linked.habits import PARTNER_HABITS, VERB_HABITS, Habits
 from senta.methods.verbs.grammar import Grammar
 from senta.ranking.scores import Features
 
+_GRID = 1 << 16
 _OFTEN = 0.03  # The share of an adverb's uses that shows it to be an adposition too.
 
 
@@ -128,15 +131,22 @@ def _of_company(
     }
 
 
-def _of_others(word: Integers, values: Floats | Mask) -> Floats:
+def _of_others(word: Integers, values: Floats) -> Floats:
     """For each row, the sum over the other rows that have this word too."""
-    sums: Floats = np.maximum(np.bincount(word, values)[word] - values, 0)
+    rounded = _summable(values)
+    sums: Floats = np.bincount(word, rounded)[word] - rounded
     return sums
+
+
+def _summable(values: Floats) -> Floats:
+    """Sums of these are exact, and so the same in whatever order the tasks gave the rows."""
+    rounded: Floats = np.round(values * _GRID) / _GRID
+    return rounded
 
 
 def _breadth(verb: Ids, attracts: Floats) -> Floats:
     """How many other partners the verb attracts, from 0 to 1 in a corpus of any size."""
-    breadth: Floats = np.log1p(_of_others(verb, attracts)) / np.log(2 + attracts.sum())
+    breadth: Floats = np.log1p(_of_others(verb, attracts)) / np.log(2 + _summable(attracts).sum())
     return breadth
 
 

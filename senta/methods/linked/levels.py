@@ -1,29 +1,21 @@
 """The frequent sets of partners of some verbs, level by level, and which of them are listed."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 import numpy as np
 
-from senta._core import frames
-from senta._core.arrays import Ids, Indices, Mask, Records, Totals
-from senta._core.count import positions_of
+from senta._core.arrays import Ids, Indices, Integers, Mask, Records
 from senta._core.layout import TALLY
 from senta.methods.linked import rule
-from senta.runtime.memory import Store
 
-if TYPE_CHECKING:
-    from senta.methods.linked.counting import Job
-
-_BYTES_PER_ROW = 160  # Of a `Level`, while it is made.
+BYTES_PER_ROW = 160  # Of a `Level`, while it is made.
 
 
 class Level:
-    """Verbs with one number of partners. Row g has uses[starts[g]:starts[g + 1]]."""
+    """Verbs with one number of partners, and a tally for each."""
 
-    def __init__(
-        self, uses: Records, starts: Totals, tallies: Records, below: "Level | None"
-    ) -> None:
-        self.uses, self.starts, self.tallies, self.below = uses, starts, tallies, below
+    def __init__(self, tallies: Records, below: "Level | None") -> None:
+        self.tallies, self.below = tallies, below
         parents, last = tallies["parent"], tallies["word"]
         # Each row's verb, and then its partners in rising order.
         self.words: Ids = np.column_stack([below.words[parents], last] if below else [last])
@@ -45,35 +37,17 @@ class Level:
         return self._order[np.searchsorted(self._keys, parents << 32 | words[:, -1])]
 
 
+def verbs_alone(verbs: Ids, counts: Integers) -> Level:
+    tallies = np.zeros(len(verbs), TALLY)
+    tallies["word"], tallies["meetings"] = verbs, counts
+    return Level(tallies, None)
+
+
 class Lattice:
-    """Of the verbs in [first, stop). Level 0 has the verbs alone."""
+    """Level 0 has the verbs alone, and each further one a partner more."""
 
-    def __init__(self, job: "Job", first: int, stop: int, store: Store) -> None:
-        text, verb_counts = job.text, job.verb_counts
-        self.linker, self.min_count, self._store = text.linker, job.min_count, store
-        self.scratch = np.zeros(text.words, np.uint32)
-        verb_of_type = np.ascontiguousarray(text.roles["verb"])
-        positions = positions_of(text.types, verb_counts, first, stop, verb_of_type)
-        self.links, bare = frames.link(self.linker, positions)
-        verbs = (first + np.flatnonzero(verb_counts[first:stop])).astype(np.uint32)
-        tallies = np.zeros(len(verbs), TALLY)
-        tallies["word"], tallies["meetings"] = verbs, verb_counts[verbs]
-        starts = np.concatenate([[0], np.cumsum(verb_counts[verbs], dtype=np.int64)])
-        self.levels = [Level(bare, starts, tallies, None)]
-        while len(self.levels) < job.max_size:
-            self.levels.append(self._above(self.levels[-1]))
-
-    def require(self, size: int) -> None:
-        """The sets of partners can far outnumber the tokens, by which a task's room is reserved."""
-        self._store.require(size, "Counting the sets of partners")
-
-    def _above(self, below: Level) -> Level:
-        uses, starts, tallies = frames.grow(
-            self.linker, self.links, below.uses, below.starts, below.partners + 1, self.min_count,
-            self.scratch, self.require,
-        )  # fmt: skip
-        self.require(len(tallies) * _BYTES_PER_ROW)
-        return Level(uses, starts, tallies, below)
+    def __init__(self, levels: Sequence[Level], min_count: int) -> None:
+        self.levels, self.min_count = levels, min_count
 
     def contends(self, level: Level) -> Mask:
         """Whether each row is frequent and, if longer than a pair, stands on its own."""

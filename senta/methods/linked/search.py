@@ -14,9 +14,9 @@ from senta.corpus.strings import Lines, as_lines
 from senta.engine.explain import Explanation
 from senta.methods.base import Members, Patterns
 from senta.methods.linked import complements, counting, explain, fusion
-from senta.methods.linked.counting import Job
 from senta.methods.linked.entries import Entries
 from senta.methods.linked.features import features_of
+from senta.methods.linked.frames import Job
 from senta.methods.linked.method import KeyedPatterns, LinkedMethod
 from senta.methods.linked.pooling import Pooling
 from senta.methods.linked.scoring import log_odds
