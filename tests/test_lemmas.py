@@ -185,6 +185,14 @@ def test_any_pattern_works_or_is_refused_clearly(pattern):
         senta.extract("no such file", pattern=pattern)
 
 
+@pytest.mark.parametrize("repeats", ["(((NOUN*)*)*)*", "NOUN* " * 200], ids=["deep", "long"])
+def test_repeats_within_repeats_do_not_hang(repeats):
+    corpus = tagged("a b c d e f g h i j k / x y::ADJ")
+    options = {"max_gap": 0, "max_size": 11, "min_count": 1}
+    assert counts(by_lemma(corpus, pattern=f"{repeats} ADJ", **options)) == {"x y": 1}
+    assert "a b c d e f g h i j k" in by_lemma(corpus, pattern=repeats, **options)
+
+
 def test_what_the_corpus_lacks_is_named(file):
     raw, penn = [["dry", "dock"]] * 2, tagged("dry::JJ docks:dock:NNS /" * 2)
     with pytest.raises(senta.InputError, match=r"needs lemmas.*--tagger"):

@@ -169,7 +169,7 @@ def test_short_numbered_lines(file, texts):
 def test_cupt_is_written_from_conllu_under_any_name(file, tmp_path):
     path = file("a.txt", conllu("gave:give:VERB up::ADP /" * 2))
     senta.extract_verbs(path).write_annotated(path, tmp_path / "a.cupt")
-    assert (tmp_path / "a.cupt").read_text().count("1:VID") == 2
+    assert (tmp_path / "a.cupt").read_text().count("1:VPC.full") == 2
 
 
 def test_treetagger_ends_a_sentence_at_its_tag(file):

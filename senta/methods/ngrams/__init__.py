@@ -58,7 +58,7 @@ class Senta(Method):
         if not isinstance(window, int | np.integer) or window not in (2, 4, 6, 8, 10):
             raise ParameterError(f"window must be an even number from 2 to 10, not {window!r}")
         if settings["pattern"] is not None:
-            tag_patterns.compiled(settings["pattern"])
+            tag_patterns.parsed(settings["pattern"])
         return cls(
             by=check_choice("by", settings["by"], cls.ways_to_count),
             pattern=settings["pattern"],

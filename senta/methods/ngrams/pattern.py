@@ -1,10 +1,16 @@
-"""Patterns over UPOS tags, such as `ADJ* NOUN+`."""
+"""Patterns over UPOS tags, such as `ADJ* NOUN+`.
+
+A match follows every way through the pattern at once, as a bit for each place in a unit that it
+has reached. `re` tries them one by one, and can take minutes on repeats within repeats.
+"""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
-from senta._core.arrays import Flags, Mask
+from senta._core.arrays import Flags, Indices, Mask
 from senta.errors import ParameterError
 from senta.methods.ngrams.survey import NO_TAG
 from senta.tagging.tags import UPOS
@@ -17,8 +23,16 @@ _MOST_PIECES = 500
 _EXAMPLE = "A pattern is UPOS tags with ?, *, +, | and brackets, as in '(ADJ|NOUN)* NOUN'."
 
 
-def compiled(pattern: object) -> re.Pattern[bytes]:
-    """For strings with a byte for each tag: its place in UPOS, from 1."""
+@dataclass
+class _Part:
+    content: "int | Alternatives"  # A tag's place in UPOS from 1, or what brackets hold.
+    quantifier: str = ""
+
+
+Alternatives = list[list[_Part]]
+
+
+def parsed(pattern: object) -> Alternatives:
     if not isinstance(pattern, str):
         raise ParameterError(f"pattern must be a string, not {pattern!r}. {_EXAMPLE}")
     pieces = _PIECE.findall(pattern)
@@ -26,9 +40,24 @@ def compiled(pattern: object) -> re.Pattern[bytes]:
         raise ParameterError(f"pattern is too long: it may have {_MOST_PIECES} tags and signs.")
     if fault := _fault(pieces):
         raise ParameterError(f"pattern {pattern!r} {fault}. {_EXAMPLE}")
-    signs = dict.fromkeys(_OPENING, "(?:") | dict.fromkeys(_CLOSING, ")")
-    signs |= {tag: f"\\x{code:02x}" for code, tag in enumerate(UPOS, 1)}
-    return re.compile("".join(signs.get(piece.upper(), piece) for piece in pieces).encode())
+    return _alternatives(iter(pieces))
+
+
+def _alternatives(pieces: Iterator[str]) -> Alternatives:
+    """Up to the end, or the bracket that closes them. The pieces have no fault."""
+    alternatives: Alternatives = [[]]
+    for piece in pieces:
+        if piece in _CLOSING:
+            break
+        if piece == "|":
+            alternatives.append([])
+        elif piece in _QUANTIFIERS:
+            alternatives[-1][-1].quantifier = piece
+        elif piece in _OPENING:
+            alternatives[-1].append(_Part(_alternatives(pieces)))
+        else:
+            alternatives[-1].append(_Part(UPOS.index(piece.upper()) + 1))
+    return alternatives
 
 
 def _fault(pieces: list[str]) -> str | None:
@@ -57,9 +86,34 @@ def _fault(pieces: list[str]) -> str | None:
 def matching(pattern: str, tags: Flags) -> Mask:
     """`tags` has a row for each unit, and is padded with NO_TAG."""
     rows = np.ascontiguousarray(tags).view((np.void, tags.shape[1])).ravel()
-    distinct, which = np.unique(rows, return_inverse=True)
-    fits, padding = compiled(pattern).fullmatch, bytes([NO_TAG])
-    return np.array([bool(fits(row.rstrip(padding))) for row in distinct.tolist()], bool)[which]
+    _, firsts, which = np.unique(rows, return_index=True, return_inverse=True)
+    distinct, bits = tags[firsts], 1 << np.arange(tags.shape[1])
+    places_of_tag = np.array([(distinct == code) @ bits for code in range(len(UPOS) + 1)])
+    ends = _ends(parsed(pattern), np.ones(len(distinct), np.intp), places_of_tag)
+    fits: Mask = ends >> (distinct != NO_TAG).sum(1) > 0
+    return fits[which]
+
+
+def _ends(content: int | Alternatives, starts: Indices, places_of_tag: Indices) -> Indices:
+    """For each unit, the places where a match can end that begins at one of its `starts`."""
+    ends: Indices = np.zeros_like(starts)
+    if isinstance(content, int):
+        ends |= (starts & places_of_tag[content]) << 1
+        return ends
+    for parts in content:
+        reached = starts
+        for part in parts:
+            reached = _ends_of_part(part, reached, places_of_tag)
+        ends |= reached
+    return ends
+
+
+def _ends_of_part(part: _Part, starts: Indices, places_of_tag: Indices) -> Indices:
+    ends = fresh = _ends(part.content, starts, places_of_tag)
+    while part.quantifier in ("*", "+") and fresh.any():
+        fresh = _ends(part.content, fresh, places_of_tag) & ~ends
+        ends = ends | fresh
+    return ends | starts if part.quantifier in ("*", "?") else ends
 
 
 def in_words(tags: Flags) -> str:
