@@ -239,6 +239,8 @@ FRENCH = "libertés:liberté d':de:ADP épaules:épaule / liberté d':de:ADP ép
 CITED = [
     (FRENCH, "liberté de épaule", "liberté d'épaule"),
     ("Stop::VERB , thief / stop::VERB , thief", "stop _ thief", "stop, thief"),
+    ("cut it ( short / cut them all short", "cut _ _ short", "cut … short"),
+    ("cut ( short / cut ( short", "cut _ short", "cut … short"),
     ("made:make:VERB his minds:mind / make::VERB her mind", "make _ mind", "make … mind"),
     ("Dry::ADJ dock / Dry::ADJ dock / dry::ADJ land / dry::ADJ air", "dry dock", "dry dock"),
     ("New::PROPN York::PROPN / " * 2 + "new::ADJ hat / " * 3, "new york", "New York"),

@@ -71,8 +71,12 @@ def test_features_are_finite_and_the_shipped_weights_name_no_other(corpus, metho
 
 def shared_with(entries, phrase):
     """The features for how many other entries have a row's verb, and its least listed partner."""
-    others = [entry.split() for entry in entries if entry != phrase]
-    with_verb, *with_partners = (sum(word in other for other in others) for word in phrase.split())
+
+    def keys(words):
+        return words.replace("herself", "himself").replace("ways", "way").split()
+
+    others = [keys(entry) for entry in entries if entry != phrase]
+    with_verb, *with_partners = (sum(word in other for other in others) for word in keys(phrase))
     return [value for n in (with_verb, min(with_partners)) for value in (math.log(1 + n), n > 0)]
 
 

@@ -170,10 +170,6 @@ class Search(Matchable):
         rows = np.append(first_lines % max(len(table), 1), -1)
         return rows[spellings.find(as_lines(entries))]
 
-    def counted_as(self, word: str) -> str:
-        """The word under which this spelling is pooled."""
-        return word
-
     def has_token(self, spelling: str) -> bool:
         return bool(self.word_ids([spelling])[0] >= 0)
 

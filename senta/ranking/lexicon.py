@@ -40,6 +40,10 @@ class Matchable(ABC):
     def rows_of(self, entries: Sequence[str], table: UnitTable) -> Indices:
         """The row that each entry names, or -1."""
 
+    def counted_as(self, word: str) -> str:
+        """The word under which this spelling is pooled."""
+        return word
+
     @abstractmethod
     def roles(self, rows: Records) -> dict[str, Ids]:
         """For each role, a matrix of the words that play it in each row."""
@@ -88,7 +92,8 @@ def shared_words(rows: Records, lexicon: Lexicon, search: Matchable) -> Features
     features, roles = {}, search.roles(rows)
     for column, accepted in (("known", True), ("rejected", False)):
         phrases = (phrase.split() for phrase, ok in lexicon.items() if ok == accepted)
-        uses = Counter(w for words in phrases if len(words) <= _LONGEST_SHARED for w in set(words))
+        short = (words for words in phrases if len(words) <= _LONGEST_SHARED)
+        uses = Counter(w for words in short for w in {*words, *map(search.counted_as, words)})
         entries = np.zeros(len(search.words) + 1)  # The last is for words that the corpus lacks.
         entries[search.word_ids(uses)] = [*uses.values()]
         for role, words in roles.items():

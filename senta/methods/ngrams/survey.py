@@ -8,7 +8,7 @@ import numpy as np
 from senta._core.arrays import Flags, Ids, Mask, Records, Shapes
 from senta._core.count import positions_of
 from senta._core.survey import GLANCE, TOKEN, Mark, Sort, Survey
-from senta._core.vocabulary import letter_profile
+from senta._core.vocabulary import Vocabulary, letter_profile
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Attribute, Lines
 from senta.methods.ngrams.elision import ends_in_elision
@@ -27,6 +27,7 @@ _SORTS = {
     Sort.NUMBER: ("NUM",),
 }
 _GAP, _NO_SPACE = "…\n".encode(), b"\r"  # No token holds the latter.
+_JOINTS = b",\n;\n:\n-\n/\n"
 _ROWS_AT_A_TIME = 1 << 14
 _BYTES_PER_UNIT, _BYTES_PER_TOKEN = 300, 4
 
@@ -99,7 +100,7 @@ class Surveyor:
         return tags
 
     def headwords(self, glances: Records, shapes: Shapes) -> Lines:
-        """Each unit as its cited use has it. A skipped word shows as `…`."""
+        """Each unit as its cited use has it. A gap shows as `…`, unless one joint fills it."""
         corpus, cited = self._corpus, glances["cited"]
         is_capitalised = self.tokens["marks"][:-1] & Mark.CAPITALISED > 0
         lowered = np.flatnonzero(is_capitalised & ~self._usually(is_capitalised))
@@ -109,7 +110,7 @@ class Surveyor:
         as_first[lowered] = len(corpus.types) + np.arange(len(lowered))
         is_glued = corpus.glued | ends_in_elision(corpus.forms, corpus.settings)
         spaces = np.where(is_glued, ord(_NO_SPACE), ord(" ")).astype(np.uint8)
-        is_word, gap = corpus.is_word, len(spellings) - 1
+        is_joint, gap = Vocabulary(_JOINTS).find(corpus.forms.data) >= 0, len(spellings) - 1
 
         def spell(first: int) -> bytes:
             rows = slice(first, first + _ROWS_AT_A_TIME)
@@ -118,13 +119,17 @@ class Surveyor:
             offsets = np.arange(starts[-1]) - np.repeat(starts[:-1], spans)
             shown = corpus.tokens.take(np.repeat(cited[rows], spans) + offsets)
             after = spaces.take(shown)
-            is_skipped = (np.repeat(shapes[rows], spans) >> offsets & 1 == 0) & is_word.take(shown)
+            is_skipped = np.repeat(shapes[rows], spans) >> offsets & 1 == 0
+            is_wide = np.roll(is_skipped, 1) | np.roll(is_skipped, -1)  # No unit ends in a gap.
+            is_gap = is_skipped & (is_wide | ~is_joint.take(shown))
             # A capital in the first word alone may only open a sentence or a heading.
             capitals = np.cumsum(is_capitalised.take(shown))
             opens = starts[:-1][capitals[starts[1:] - 1] == capitals[starts[:-1]]]
             shown[opens] = as_first[shown[opens]]
-            shown[is_skipped], after[is_skipped] = gap, ord(" ")
-            return spellings.grouped(shown, starts, after).replace(_NO_SPACE, b"")
+            shown[is_gap], after[is_gap | np.roll(is_gap, -1)] = gap, ord(" ")
+            kept = ~(is_gap & np.roll(is_gap, 1))
+            starts = np.concatenate([[0], np.cumsum(kept)])[starts]
+            return spellings.grouped(shown[kept], starts, after[kept]).replace(_NO_SPACE, b"")
 
         return Lines(
             b"".join(run_all(self._threads, spell, range(0, len(shapes), _ROWS_AT_A_TIME)))

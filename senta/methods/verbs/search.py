@@ -105,7 +105,7 @@ class VerbSearch(Search):
     def roles(self, rows: Records) -> dict[str, Ids]:
         verbs, partners = self.method.parts(rows)
         unpadded = np.where(partners == 0, partners[:, :1], partners)
-        return {"verb": verbs[:, None], "partner": unpadded}
+        return {"verb": verbs[:, None], "partner": self.keys[unpadded]}
 
     def type_text(self, resources: Resources) -> Ids:
         """The corpus as linker.pxd reads it."""
