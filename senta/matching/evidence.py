@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -11,16 +11,14 @@ from senta._core.arrays import Ids, Mask, Records
 from senta._core.layout import MATCH, MAX_OFFSET
 from senta.corpus.corpus import Corpus
 from senta.engine.explain import Explanation, absent
-from senta.engine.text import sentence_stretches
 from senta.errors import ParameterError
-from senta.matching.examples import Example, clearest, spelt_out
+from senta.matching.details import clearest_found, examples_of, tally
+from senta.matching.examples import Example
 from senta.matching.gaps import fillings, spellings
-from senta.methods.base import Finder, Members, Patterns, Search, members_of, spelt
+from senta.methods.base import Describer, Members, Search, members_of, spelt
 from senta.runtime.resources import Resources
-from senta.runtime.runners import run_lazily
 
 Phrase = str | Sequence[str]
-_TOKENS_AT_A_TIME = 1 << 22
 # What a user may mean as a wildcard or an alternative, which a gap would answer wrongly.
 _PATTERN_SIGN = re.compile(r"[*%+|/\\^$~=<>()\[\]{}…]+|\.{2,}|_{2,}")
 
@@ -40,65 +38,35 @@ def examples(search: Search, phrase: Phrase, limit: int, resources: Resources) -
         return examples_of(search, search.pattern_of(members), 1, limit, resources)[0]
     is_use = search.types_of(search.word_ids(members.values())[0])
     find = partial(_uses, search.corpus, is_use)
-    return _clearest_of(search.corpus, find, 1, limit, resources)[0]
-
-
-def examples_of(
-    search: Search, patterns: Patterns, units: int, limit: int, resources: Resources
-) -> list[list[Example]]:
-    find = search.finder(patterns, True, resources)
-    return _clearest_of(search.corpus, find, units, limit, resources)
+    return clearest_found(search.corpus, find, 1, limit, resources)[0]
 
 
 def fillers(search: Search, phrase: Phrase, resources: Resources) -> Counter[str]:
-    return _tally(search, phrase, fillings, resources)
+    members = _members(search, phrase, resources)
+    return _tally(search, members, fillings(search.counted(resources)), resources)
 
 
 def variants(search: Search, phrase: Phrase, resources: Resources) -> Counter[str]:
-    return _tally(search, phrase, spellings, resources)
+    members = _members(search, phrase, resources)
+    return _tally(search, members, spellings(search.counted(resources)), resources)
 
 
 def complements(search: Search, phrase: Phrase, resources: Resources) -> Counter[str]:
     members = _members(search, phrase, resources)
     if _missing_word(search, members):
         return Counter()
-    return _commonest_first(search.complements(members, resources))
+    if (describe := search.complements([search.head_of(members)], resources)) is None:
+        raise ParameterError("Only the methods clause and syntax find complements.")
+    return _tally(search, members, describe, resources)
 
 
 def _tally(
-    search: Search,
-    phrase: Phrase,
-    count: Callable[[Corpus, Records], Counter[str]],
-    resources: Resources,
+    search: Search, members: Members, describe: Describer, resources: Resources
 ) -> Counter[str]:
-    """Over the uses that the list counted."""
-    members, counts = _members(search, phrase, resources), Counter[str]()
-    if max(members) <= MAX_OFFSET and not _missing_word(search, members):
-        if (corpus := search.counted(resources)) is not search.corpus:
-            search = search.method.on(corpus)
-        find = search.finder(search.pattern_of(members), True, resources)
-        for matches in _matches(corpus, find, resources):
-            counts += count(corpus, matches)
-    return _commonest_first(counts)
-
-
-def _commonest_first(counts: Counter[str]) -> Counter[str]:
-    return Counter(dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))))
-
-
-def _clearest_of(
-    corpus: Corpus, find: Finder, units: int, limit: int, resources: Resources
-) -> list[list[Example]]:
-    best = np.empty(0, MATCH)
-    for matches in _matches(corpus, find, resources):
-        best = clearest(corpus, np.concatenate([best, matches]), limit)
-    return spelt_out(corpus, best, units)
-
-
-def _matches(corpus: Corpus, find: Finder, resources: Resources) -> Iterator[Records]:
-    """Stretch by stretch, so that a frequent unit's matches are never all held."""
-    parts = max(resources.threads.workers, len(corpus) // _TOKENS_AT_A_TIME)
-    return run_lazily(resources.threads, find, sentence_stretches(corpus.sentence_starts, parts))
+    if max(members) > MAX_OFFSET or _missing_word(search, members):
+        return Counter()
+    (counts,) = tally(search, search.pattern_of(members), 1, describe, resources)
+    return Counter(dict(counts))
 
 
 def _uses(corpus: Corpus, is_use: Mask, starts: Ids) -> Records:

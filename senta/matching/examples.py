@@ -5,7 +5,8 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from senta._core.arrays import Indices, Integers, Records
+from senta._core.arrays import Ids, Indices, Integers, Records
+from senta._core.copies import sentence_keys
 from senta.corpus.corpus import Corpus
 from senta.engine.shapes import offsets
 from senta.errors import printable
@@ -34,8 +35,11 @@ class Example:
         return printable(f"{self.document}, sentence {self.sentence}: {marked}")
 
 
-def clearest(corpus: Corpus, matches: Records, limit: int) -> Records:
-    """Up to `limit` matches of each unit, by unit, the shortest and clearest sentences first."""
+def clearest(corpus: Corpus, forms: Ids, matches: Records, limit: int) -> Records:
+    """Up to `limit` matches of each unit, by unit, the shortest and clearest sentences first.
+
+    No two of a unit's are in sentences that read alike. `forms` has each type's normalised form.
+    """
     sentence, first, stop, width = _extents(corpus, matches)
     cost = (
         np.abs(stop - first - _IDEAL_TOKENS) * np.where(stop - first < _IDEAL_TOKENS, 2, 1)
@@ -45,9 +49,27 @@ def clearest(corpus: Corpus, matches: Records, limit: int) -> Records:
         + 1000 * corpus.repeats[sentence]
     )
     order = np.argsort(matches["unit"].astype(np.int64) << 32 | cost, kind="stable")
+    readings = matches["unit"].astype(np.int64) << 32 | _checksums(corpus, forms, sentence)
+    order = order[np.sort(np.unique(readings[order], return_index=True)[1])]
     units = matches["unit"][order]
     chosen: Records = matches[order[np.arange(len(order)) - np.searchsorted(units, units) < limit]]
     return chosen
+
+
+def _checksums(corpus: Corpus, forms: Ids, sentences: Indices) -> Ids:
+    distinct, places = np.unique(sentences, return_inverse=True)
+    starts = corpus.sentence_starts
+    types, ends = _stretches(corpus, starts[distinct].astype(np.intp), starts[distinct + 1])
+    is_word, bounds = corpus.is_word.view(np.uint8), np.append(0, ends).astype(np.uint32)
+    checksums: Ids = sentence_keys(types, forms, is_word, bounds)[places, 0]
+    return checksums
+
+
+def _stretches(corpus: Corpus, left: Indices, right: Integers) -> tuple[Ids, Indices]:
+    """The types from each `left` to its `right`, joined, and where each stretch ends in them."""
+    lengths = right - left
+    ends = np.cumsum(lengths)
+    return corpus.tokens[np.arange(lengths.sum()) + np.repeat(right - ends, lengths)], ends
 
 
 def spelt_out(corpus: Corpus, matches: Records, units: int) -> list[list[Example]]:
@@ -59,14 +81,12 @@ def spelt_out(corpus: Corpus, matches: Records, units: int) -> list[list[Example
     at = matches["start"].astype(np.intp)
     left = np.maximum(first, at - _CONTEXT)
     right = np.minimum(stop, at + width + _CONTEXT)
-    lengths = right - left
-    ends = np.cumsum(lengths)
-    types = corpus.tokens[np.arange(lengths.sum()) + np.repeat(right - ends, lengths)]
+    types, ends = _stretches(corpus, left, right)
     forms, glued = corpus.forms.take(types).tolist(), corpus.glued[types].tolist()
     spaced = [form if glue else form + " " for form, glue in zip(forms, glued, strict=True)]
 
     examples: list[list[Example]] = [[] for _ in range(units)]
-    columns = (matches["unit"], matches["members"], document, number, ends, lengths)
+    columns = (matches["unit"], matches["members"], document, number, ends, right - left)
     cut = (at - left, left > first, right < stop)
     for unit, members, name, n, end, length, start, cut_left, cut_right in zip(
         *(column.tolist() for column in (*columns, *cut)), strict=True

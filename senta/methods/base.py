@@ -1,7 +1,6 @@
 """What a method must do: find units, match them in text, and explain one."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
@@ -24,6 +23,8 @@ from senta.table import HEADWORD, Column, UnitTable, row_dtype
 
 Members = dict[int, str]  # A phrase's words, by their offsets from 0.
 Finder = Callable[[Ids], Records]  # From consecutive sentence starts to their MATCH records.
+# From MATCH records to what can be said of them: units, each with a line of text.
+Describer = Callable[[Records], tuple[Ids, Lines]]
 _REPEATS_WORTH_A_REMARK = 0.1
 
 
@@ -192,8 +193,13 @@ class Search(Matchable):
         """The tokens of a phrase that the user asks about."""
         return self.tokens(phrase)
 
-    def complements(self, members: Members, resources: Resources) -> Counter[str]:
-        raise ParameterError("Only the methods clause and syntax find complements.")
+    def head_of(self, members: Members) -> str:
+        """What `Method.heads` gives for a row, of any phrase whose words the corpus has."""
+        return members[0]
+
+    def complements(self, heads: Sequence[str], resources: Resources) -> Describer | None:
+        """For the matches of units with these heads, if the method finds complements."""
+        return None
 
     def unused(self, entries: Sequence[str], resources: Resources) -> list[str]:
         raise ParameterError("Only a list of verb expressions can name its unused entries.")

@@ -1,7 +1,7 @@
 """From a corpus to ranked entries, and back to their uses."""
 
 from abc import abstractmethod
-from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
@@ -12,7 +12,7 @@ from senta._core.linker import Linker, Trait
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Lines, as_lines
 from senta.engine.explain import Explanation
-from senta.methods.base import Members, Patterns
+from senta.methods.base import Describer, Members, Patterns
 from senta.methods.linked import complements, counting, explain, fusion
 from senta.methods.linked.entries import Entries
 from senta.methods.linked.features import features_of
@@ -172,6 +172,9 @@ class LinkedSearch(VerbSearch):
         has_no_more = np.count_nonzero(partners, axis=1) == len(ids) - 1
         return bool(np.logical_and.reduce([verbs == ids[0], has_no_more, *has_each]).any())
 
-    def complements(self, members: Members, resources: Resources) -> Counter[str]:
+    def head_of(self, members: Members) -> str:
+        return self.words[self.verb_first(members)[0]]
+
+    def complements(self, heads: Sequence[str], resources: Resources) -> Describer:
         job = self.job(resources)
-        return complements.governed(job, self.grammar, self.keys, self.verb_first(members))
+        return complements.governed(job, self.grammar, self.keys, self.word_ids(heads))

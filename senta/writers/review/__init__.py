@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 
 from senta.listing import Listing
-from senta.matching.evidence import examples_of
+from senta.matching.details import examples_of
 from senta.matching.examples import Example
 from senta.methods.base import Search
 from senta.runtime.resources import Resources
