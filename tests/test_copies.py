@@ -62,7 +62,9 @@ def test_long_boilerplate_counts_once_and_keeps_its_examples(numbered):
     units = senta.extract(text)
     assert not units.containing("reserved")
     assert units.explain("rights in").count == 1
-    assert len(units.examples("rights in", 1000)) == sprinkled(NOTICE).count(NOTICE)
+    assert len(units.examples("rights in", 1000)) == (
+        sprinkled(NOTICE).count(NOTICE) if numbered else 1
+    )
 
 
 def test_a_short_line_is_counted_but_is_not_likely():

@@ -17,7 +17,7 @@ from support import (
 from test_engine import searches
 
 import senta
-from senta.matching import evidence
+from senta.matching import details
 
 
 @given(tiny_corpora, searches, st.sets(st.sampled_from("ab"), max_size=1), st.randoms())
@@ -32,7 +32,7 @@ def test_explanations_agree_with_the_list(corpus, search, stopwords, rng):
         p for pool in (seen, frequent, listed) for p in rng.sample([*pool], min(len(pool), 4))
     ]:
         fate = units.explain(phrase)
-        assert fate.count == seen[phrase] == len(units.examples(phrase, 1000))
+        assert fate.count == seen[phrase] == units.variants(phrase).total()
         assert fate.elected == (phrase in listed)
         if fate.elected:
             assert (fate.ne, fate.me) == (listed[phrase].ne, listed[phrase].me)
@@ -68,12 +68,12 @@ def test_a_phrase_needs_two_words():
 
 
 def test_examples_name_their_document_and_sentence():
-    units = senta.extract(["Dry dock. DRY  dock.", "Wet sand.", "Dry dock."])
+    units = senta.extract(["Dry dock. DRY  dock!", "Wet sand.", "Dry dock?"])
     assert [(u.count, u.documents) for u in units] == [(3, 2)]
     assert sorted(map(str, units.examples("dry dock"))) == [
         "text 1, sentence 1: [Dry] [dock].",
-        "text 1, sentence 2: [DRY] [dock].",
-        "text 3, sentence 1: [Dry] [dock].",
+        "text 1, sentence 2: [DRY] [dock]!",
+        "text 3, sentence 1: [Dry] [dock]?",
     ]
 
 
@@ -91,7 +91,7 @@ def test_clear_sentences_come_first_and_long_ones_are_clipped():
 def test_examples_do_not_depend_on_how_the_corpus_is_cut(monkeypatch):
     units = senta.extract([words[n % 9 :] for n, words in enumerate(zipf_corpus(5000))], top=0)
     expected = units.examples("w1 w2", 5)
-    monkeypatch.setattr(evidence, "_TOKENS_AT_A_TIME", 100)
+    monkeypatch.setattr(details, "_TOKENS_AT_A_TIME", 100)
     assert (units.examples("w1 w2", 5), len(expected)) == (expected, 5)
 
 
@@ -104,7 +104,7 @@ def test_a_phrase_may_be_written_as_in_the_text_or_as_tokens():
 def test_a_unit_stands_for_its_phrase():
     units = senta.extract(split("stop , thief /" * 2))
     assert units.explain(units[0]).elected
-    assert len(units.examples(units[0])) == 2
+    assert len(units.examples(units[0])) == 1
     assert [item in units for item in (units[0], "stop _ thief", "stop")] == [True, True, False]
     with pytest.raises(TypeError, match="explain"):
         units["stop _ thief"]

@@ -268,7 +268,7 @@ def test_headwords_read_as_written_and_name_their_rows(text, phrase, headword):
     assert headwords(units := by_lemma(corpus))[phrase] == headword
     for name in (phrase, headword):
         assert [u.phrase for u in by_lemma(corpus, lexicon=[name]) if u.known] == [phrase]
-        assert (units.explain(name).phrase, len(units.examples(name))) == (phrase, 2)
+        assert (units.explain(name).phrase, units.variants(name).total()) == (phrase, 2)
 
 
 @pytest.mark.parametrize("method", METHODS)

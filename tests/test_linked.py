@@ -126,7 +126,8 @@ def test_evidence_for_any_phrase_agrees_with_the_oracle(method, seed):
         fate, row = units.explain(phrase), counts.row(verb, frozenset(keys))
         assert fate.elected == ((verb, frozenset(keys)) in listed), phrase
         assert (fate.count, fate.ne, fate.me) == pytest.approx((row.count, row.ne, row.me))
-        assert len(units.examples(phrase, 1000)) == units.variants(phrase).total() == row.count
+        assert len(units.examples(phrase, 1000)) <= units.variants(phrase).total() == row.count
+        assert bool(units.examples(phrase)) == bool(row.count)
         assert max(units.complements(phrase).values(), default=0) <= row.count
 
 

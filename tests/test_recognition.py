@@ -218,7 +218,7 @@ def test_tei_gives_its_language_lemmas_and_documents(file):
         '<s><w lemma="saama" msd="UPosTag=VERB|Tense=Past" pos="V">Sai</w>'
         '<w lemma="aru" msd="UPosTag=NOUN" join="right">aru</w><pc pos="PUNCT">.</pc></s>'
     )
-    texts = "".join(tei(words, f'xml:id="t{n}"') for n in (1, 2))
+    texts = "".join(tei(words.replace(".", end), f'xml:id="t{n}"') for n, end in enumerate("!.", 1))
     path = file("a.xml", f'<teiCorpus xml:lang="et-EE">{texts}</teiCorpus>')
     assert str(senta.extract_verbs(path).examples("aru saama")[1]) == "t2, sentence 1: [Sai] [aru]."
     path = file("a.xml", tei("<p>l'eau</p>", 'xml:lang="fr"'))

@@ -287,7 +287,7 @@ def test_an_entry_is_used_with_a_repeated_word_or_with_its_partners_far_apart(me
 
 def test_senva_finds_the_uses_of_a_row_that_repeats_a_word():
     units = senta.extract_verbs(tagged("go::VERB on::ADV on::ADV /" * 2), method="senva")
-    assert (counts(units), len(units.examples("go on on"))) == ({"go on on": 2}, 2)
+    assert (counts(units), units.variants("go on on").total()) == ({"go on on": 2}, 2)
 
 
 def test_a_determiner_with_no_noun_is_a_word_of_its_entry():
