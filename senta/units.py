@@ -27,7 +27,8 @@ from senta.sources.inputs import Source, noting_paths
 from senta.sources.lists import words_of
 from senta.sources.reader import ReadOptions
 from senta.table import KNOWN, LIKELY, Selection, UnitTable
-from senta.writers import markup, output, review, tables
+from senta.writers import markup, output, review, tables, tei
+from senta.writers.examples import MOST_EXAMPLES, with_examples
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -139,9 +140,20 @@ class Units(Sequence[Unit]):
         """Aligned text, with rounded figures."""
         return tables.as_text(self._for_reading())
 
-    def write(self, destination: output.Destination, format: str | None = None) -> None:
-        """Write tsv, csv, jsonl, xlsx, html (the review page) or units, by the extension."""
+    def write(
+        self,
+        destination: output.Destination,
+        format: str | None = None,
+        *,
+        examples: int | None = None,
+    ) -> None:
+        """Write tsv, csv, jsonl, xlsx, html (the review page), xml (TEI Lex-0) or units, by the
+        extension. `examples` is the most for each row: by default none in a table, and 3 in xml."""
         format = output.format_for(destination, format, output.TABLES)
+        if examples is not None:
+            examples = check_integer("examples", examples, 0, MOST_EXAMPLES)
+        if examples:
+            self._with_corpus()
         if format == "units":
             if not isinstance(destination, str | os.PathLike):
                 raise ParameterError("Units can be saved only to a path")
@@ -154,8 +166,14 @@ class Units(Sequence[Unit]):
         ):
             if format == "html":
                 review.write_review(self._listing, self._search, self.summary, file, resources)
+            elif format == "xml":
+                limit = tei.USUAL_EXAMPLES if examples is None else examples
+                tei.write_tei(self._listing, self._search, limit, file, resources)
             else:
-                tables.WRITERS[format](self._table, file, resources)
+                table, as_json = self._table, format == "jsonl"
+                if examples:
+                    table = with_examples(table, self._with_corpus(), examples, as_json, resources)
+                tables.WRITERS[format](table, file, resources)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the rows with their settings, for `senta.load`."""

@@ -11,10 +11,11 @@ from senta.cli.options import NGRAM_OPTIONS, SEARCH_OPTIONS, VERB_OPTIONS
 from senta.corpus.cells import guarded
 from senta.corpus.destination import check_destination
 from senta.corpus.strings import as_lines
-from senta.errors import ParameterError, printable
+from senta.errors import ParameterError, check_integer, printable
 from senta.runtime.memory import Store
 from senta.sources.inputs import Source, paths_in
 from senta.writers import output
+from senta.writers.examples import MOST_EXAMPLES
 from senta.writers.review import MAX_ROWS
 
 Options = dict[str, Any]  # As argparse gives them.
@@ -110,6 +111,8 @@ COMMANDS = {
 
 def _list(call: Callable[..., senta.Units], options: Options) -> tuple[senta.Units, str]:
     named = options.pop("output", ["-"])
+    if (examples := options.pop("examples", None)) is not None:
+        check_integer("examples", examples, 0, MOST_EXAMPLES)
     paths = [path for path in named if path != "-"]
     formats = [output.format_for(path, None, output.TABLES) for path in paths]
     for path in paths:
@@ -117,15 +120,17 @@ def _list(call: Callable[..., senta.Units], options: Options) -> tuple[senta.Uni
     units = call(_source(options), **options)
     summary = units.summary
     for path in paths:
-        units.write(path)
+        units.write(path, examples=examples)
     if "html" in formats and len(units) > MAX_ROWS:
         summary += f", the first {MAX_ROWS:,} on the review page"
     if "-" in named and sys.stdout.isatty():
         shown = units[: options.get("top", _TERMINAL_ROWS)]
         print(shown.table())
+        for unit in shown if examples else ():
+            print("", printable(unit.phrase), *shown.examples(unit, examples), sep="\n")
         summary += f", {len(shown)} shown (-o FILE writes all)" * (len(shown) < len(units))
     elif "-" in named:
-        units.write(sys.stdout.buffer)
+        units.write(sys.stdout.buffer, examples=examples)
     return units, summary
 
 

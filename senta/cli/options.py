@@ -81,8 +81,10 @@ def _listing(command: Parser) -> None:
     option = command.add_argument_group("output").add_argument
     option(
         "-o", "--output", action="append", metavar="FILE",
-        help=".tsv, .csv, .xlsx, .jsonl, .html (review page) or .units (saved list); repeatable",
+        help=".tsv, .csv, .xlsx, .jsonl, .html (review page), .xml (TEI Lex-0) or .units (saved "
+        "list); repeatable",
     )  # fmt: skip
+    option("--examples", type=int, metavar="N", help="for each row; default 0, and 3 in .xml")
     option("--sort", help="score (default), me or count")
     option("--top", type=int, metavar="N", help="only the first N rows")
 

@@ -30,9 +30,17 @@ class Example:
         cuts = [0, *(cut for mark in self.marks for cut in mark), len(self.text)]
         return [self.text[a:b] for a, b in pairwise(cuts)]
 
+    @property
+    def marked(self) -> str:
+        """`text` with the members in brackets."""
+        return "".join(f"[{part}]" if i % 2 else part for i, part in enumerate(self.parts))
+
+    @property
+    def source(self) -> str:
+        return f"{self.document}, sentence {self.sentence}"
+
     def __str__(self) -> str:
-        marked = "".join(f"[{part}]" if i % 2 else part for i, part in enumerate(self.parts))
-        return printable(f"{self.document}, sentence {self.sentence}: {marked}")
+        return printable(f"{self.source}: {self.marked}")
 
 
 def clearest(corpus: Corpus, forms: Ids, matches: Records, limit: int) -> Records:

@@ -11,18 +11,25 @@ from senta.errors import InputError
 from senta.sources.compression import SUFFIXES, decompressed
 
 HEAD_BYTES = 1 << 12
+TEI_START = """\
+<?xml version="1.0" encoding="UTF-8"?>
+<TEI xmlns="http://www.tei-c.org/ns/1.0" type="lex-0">
+  <teiHeader>
+    <fileDesc>
+      <titleStmt><title>Multiword expressions found by senta</title></titleStmt>"""
 _FIGURES = (
     rb"count,documents,ne,me,(?:\w+,)?score"
-    rb"(?:,(?:elected|likely|headword|kind|known|rejected|distances))*"
+    rb"(?:,(?:elected|likely|headword|kind|known|rejected|distances|(?:example|source)_\d+))*"
 )
 _HEAD = re.compile(
     rb"(?:\xef\xbb\xbf)?phrase[\t,]" + _FIGURES.replace(b",", rb"[\t,]") + rb"\r?\n"
     rb'|\{"phrase":"[^\n]*","words":\['
     rb'|\{"tokens":\['
     rb"|<!doctype html>(?s:.*)<title>senta review"
+    rb"|" + re.escape(TEI_START.encode())
 )
 SHEET_NAME = "units"
-_SUFFIXES = (".tsv", ".csv", ".jsonl", ".xlsx", ".html", ".units")
+_SUFFIXES = (".tsv", ".csv", ".jsonl", ".xlsx", ".html", ".xml", ".units")
 
 
 def starts_as_output(head: bytes) -> bool:
@@ -36,7 +43,7 @@ def head_of(path: str | os.PathLike[str]) -> bytes:
 
 
 def is_output(path: str | os.PathLike[str]) -> bool:
-    """Whether the file is a table, page or span file that senta wrote, or saved units."""
+    """Whether senta wrote it: a table, a page, entries, spans or saved units."""
     head = head_of(path)
     if head.startswith(b"PK\x03\x04"):
         with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(path) as book:

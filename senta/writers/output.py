@@ -25,6 +25,7 @@ TABLES = {
     ".jsonl": "jsonl",
     ".xlsx": "xlsx",
     ".html": "html",
+    ".xml": "xml",
     ".units": "units",
 }
 MARKUP = {".txt": "joined", ".tok": "joined", ".jsonl": "spans", ".cupt": "cupt"}
@@ -44,7 +45,7 @@ def format_for(destination: Destination, given: str | None, formats: Mapping[str
 
 
 def check_table(path: str | os.PathLike[str], inputs: Sequence[Path]) -> None:
-    """A table, page or span file replaces only an earlier one."""
+    """A table, page, entry file or span file replaces only an earlier one."""
     check_destination(path, inputs)
     if "".join(extensions(Path(path).name)[-1:]) in ("", ".txt"):
         _check_outside(path, inputs)

@@ -7,6 +7,7 @@ import re
 import tempfile
 import traceback
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, starmap
 from typing import IO, TYPE_CHECKING
 
@@ -23,17 +24,21 @@ from senta.errors import ParameterError, printable, require
 from senta.runtime.resources import Resources
 from senta.runtime.runners import run_lazily
 from senta.sources.outputs import SHEET_NAME
-from senta.table import UnitTable
+from senta.table import Column, UnitTable
 
 if TYPE_CHECKING:
-    from xlsxwriter.format import Format
+    from xlsxwriter.workbook import Workbook
     from xlsxwriter.worksheet import Worksheet
 
 Values = list[str] | NDArray[np.generic]
+JSON_EXAMPLES = Column("examples", "u4", is_text=True)  # Its cells are JSON already.
 _ROWS_AT_A_TIME = 1 << 14
 _FEWEST_ROWS_AT_A_TIME = 1 << 10
 _BYTES_PER_ROW = 800  # While its line is put together.
 _XLSX_ROWS, _XLSX_CHARACTERS, _XLSX_BYTES_PER_ROW = 1_048_575, 32_767, 100
+_XLSX_WIDTHS = {"headword": 40, "kind": 14, "example": 70, "source": 28}
+_XLSX_FIGURE_WIDTH = 12
+_SMALLEST_IN_DECIMALS = 0.01
 # A spreadsheet may also split a TSV line at commas and semicolons, unless the cell is quoted.
 _NEEDS_QUOTES = re.compile(rb'(?m)^.*(?:"|[,;] *[=+\-@]).*$')
 _SPLIT_RISKS = [re.compile(mark + rb" *[=+\-@]") for mark in (b",", b";")]  # Quick to search.
@@ -116,7 +121,7 @@ def write_xlsx(table: UnitTable, file: IO[bytes], resources: Resources) -> None:
     packed = io.BytesIO()  # The library cleans up after neither its drafts nor a failed archive.
     with tempfile.TemporaryDirectory() as drafts:
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": drafts})
-        _fill_sheet(table, book.add_worksheet(SHEET_NAME), book.add_format({"bold": True}))
+        _fill_sheet(table, book)
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
@@ -126,12 +131,17 @@ def write_xlsx(table: UnitTable, file: IO[bytes], resources: Resources) -> None:
     file.write(packed.getbuffer())
 
 
-def _fill_sheet(table: UnitTable, sheet: "Worksheet", bold: "Format") -> None:
-    sheet.write_row(0, 0, ["phrase", *table.names], bold)
-    sheet.set_column(0, 0, 40)
+def _fill_sheet(table: UnitTable, book: "Workbook") -> None:
+    sheet = book.add_worksheet(SHEET_NAME)
+    sheet.set_column(0, 0, _XLSX_WIDTHS["headword"])
+    for place, shown in enumerate(table.columns, 1):
+        width = _XLSX_WIDTHS.get(shown.name.partition("_")[0], _XLSX_FIGURE_WIDTH)
+        style = book.add_format({"num_format": _number_format(table, shown)})
+        sheet.set_column(place, place, width, style)
+    sheet.write_row(0, 0, ["phrase", *table.names], book.add_format({"bold": True}))
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(table), len(table.names))
-    by_type = {str: sheet.write_string, bool: sheet.write_boolean}
+    by_type = {str: partial(_write_text, sheet), bool: sheet.write_boolean}
     parts = (columns(part).values() for part in in_parts(table))
     lists = ((np.asarray(values, object).tolist() for values in part) for part in parts)
     for row, cells in enumerate(chain.from_iterable(starmap(zip, lists)), 1):
@@ -142,6 +152,24 @@ def _fill_sheet(table: UnitTable, sheet: "Worksheet", bold: "Format") -> None:
             )
         for column, cell in enumerate(cells):
             by_type.get(type(cell), sheet.write_number)(row, column, cell)
+
+
+def _number_format(table: UnitTable, column: Column) -> str:
+    """Figures are shown rounded, and keep their exact values for sorting."""
+    values = table.rows[column.name]
+    if column.is_text or column.is_set or values.dtype == bool or not len(values):
+        return "General"
+    if values.dtype.kind != "f":
+        return "#,##0"
+    return "0.000" if np.median(np.abs(values)) >= _SMALLEST_IN_DECIMALS else "0.00E+00"
+
+
+def _write_text(sheet: "Worksheet", row: int, column: int, text: str) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # The library would pass it on as markup. In three runs, the fewest it takes, it is text.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    elif text:
+        sheet.write_string(row, column, text)
 
 
 WRITERS = {"tsv": write_tsv, "csv": write_csv, "jsonl": write_jsonl, "xlsx": write_xlsx}
@@ -185,7 +213,9 @@ def _cells(table: UnitTable, quote: Callable[[Lines], bytes], as_json: bool = Fa
     phrases = table.phrases()
     cells = [quote(phrases)]
     for column in table.columns:
-        if column.is_text:
+        if column == JSON_EXAMPLES:
+            cells.append(table.text(column, phrases).data)
+        elif column.is_text:
             text = table.text(column, phrases)
             cells.append(quote(text if as_json else _guarded_inside(text)))
         elif column.is_set:
