@@ -6,7 +6,7 @@ import pytest
 from support import split, tagged, zipf_corpus
 
 import senta
-from senta.matching import details
+from senta.matching import details, examples
 
 VERBS = (
     "he::PRON came:come:VERB out::ADP of::ADP doors::NOUN / "
@@ -40,6 +40,7 @@ def test_details_agree_with_the_calls_for_one_phrase(method, monkeypatch):
     ]
     monkeypatch.setattr(details, "_TOKENS_AT_A_TIME", 10 if is_for_verbs else 500)
     monkeypatch.setattr(details, "_MATCHES_AT_A_TIME", 2 if is_for_verbs else 50)
+    monkeypatch.setattr(examples, "_SENTENCES_AT_A_TIME", 2)
     assert details_of(units) == expected
     assert any(row.variants for row in expected) == is_for_verbs
     assert any(row.complements for row in expected) == (method == "clause")

@@ -111,6 +111,11 @@ def test_an_entry():
     assert texts(entry, "sense/cit/bibl/citedRange") == [str(e.sentence) for e in cited]
 
 
+def test_with_no_lexicon_an_entry_is_neither_known_nor_new():
+    first, *_ = entries(senta.extract_verbs(tagged(VERBS), language="en"))
+    assert texts(first, "note") == []
+
+
 def test_entries_leave_out_rejected_rows():
     units = senta.extract([TEXT], lexicon=["dry dock\trejected"])
     assert len(units) == 2
@@ -158,3 +163,5 @@ def test_exports_may_stand_in_the_corpus_and_spare_its_tei(tmp_path):
         with pytest.raises(senta.ParameterError, match=r"novel\.xml"):
             units.write(own)
     assert own.read_text() == source
+    with pytest.raises(senta.InputError, match="looks like XML"):
+        senta.extract([TEXT], lexicon=outputs[0])

@@ -12,6 +12,7 @@ from senta.engine.shapes import offsets
 from senta.errors import printable
 
 _IDEAL_TOKENS = 11
+_SENTENCES_AT_A_TIME = 4096
 _CONTEXT = 25  # Tokens kept on each side in a long sentence.
 
 
@@ -66,11 +67,14 @@ def clearest(corpus: Corpus, forms: Ids, matches: Records, limit: int) -> Record
 
 def _checksums(corpus: Corpus, forms: Ids, sentences: Indices) -> Ids:
     distinct, places = np.unique(sentences, return_inverse=True)
-    starts = corpus.sentence_starts
-    types, ends = _stretches(corpus, starts[distinct].astype(np.intp), starts[distinct + 1])
-    is_word, bounds = corpus.is_word.view(np.uint8), np.append(0, ends).astype(np.uint32)
-    checksums: Ids = sentence_keys(types, forms, is_word, bounds)[places, 0]
-    return checksums
+    starts, is_word = corpus.sentence_starts, corpus.is_word.view(np.uint8)
+    checksums = np.empty(len(distinct), np.uint32)
+    for first in range(0, len(distinct), _SENTENCES_AT_A_TIME):
+        some = distinct[first : first + _SENTENCES_AT_A_TIME]
+        types, ends = _stretches(corpus, starts[some].astype(np.intp), starts[some + 1])
+        keys = sentence_keys(types, forms, is_word, np.append(0, ends).astype(np.uint32))
+        checksums[first : first + len(some)] = keys[:, 0]
+    return checksums[places]
 
 
 def _stretches(corpus: Corpus, left: Indices, right: Integers) -> tuple[Ids, Indices]:

@@ -53,6 +53,8 @@ def rows_in(path: Path) -> Iterator[Row]:
     text = _sheet_as_text(path) if suffix == ".xlsx" else read_text(path)
     if _JSON.match(text):
         raise InputError(f"{path} looks like JSON. A list is text with an entry on each line.")
+    if text.startswith("<?xml"):
+        raise InputError(f"{path} looks like XML. A list is text with an entry on each line.")
     header, records = _split_off_header(_records(path, text, _delimiter(text, suffix)))
     column = header.index("phrase") if header else 0
     for record in records:

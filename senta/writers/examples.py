@@ -18,7 +18,7 @@ from senta.writers.tables import JSON_EXAMPLES, in_parts
 
 MOST_EXAMPLES = 100
 _EXAMPLES_AT_A_TIME = 60_000  # Each lot takes a pass over the corpus.
-_BYTES_AS_OBJECT, _BYTES_AS_TEXT = 2700, 600  # For each example.
+_BYTES_AS_OBJECT, _BYTES_AS_TEXT = 3600, 600  # For each example.
 _LONGEST_CELL = 8000  # Characters. Spreadsheets and readers of CSV have limits.
 
 

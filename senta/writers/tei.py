@@ -13,7 +13,7 @@ from senta.matching.examples import Example
 from senta.methods.base import Search
 from senta.runtime.resources import Resources
 from senta.sources.outputs import TEI_START
-from senta.table import HEADWORD, KIND, KNOWN, UnitTable
+from senta.table import HEADWORD, KIND, UnitTable
 from senta.writers.examples import in_lots
 
 USUAL_EXAMPLES = 3
@@ -54,14 +54,14 @@ def write_tei(
         details = [_NO_DETAILS] * len(part)
         if search:
             details = details_of(search, part, listing.method, examples, resources)
-        for head, own in zip(_heads(part), details, strict=True):
+        for head, own in zip(_heads(part, listing.lexicon is not None), details, strict=True):
             file.write(_entry(f"e{next(numbers)}", language, head, own).encode())
     if not len(ranks):
         file.write(b"      <p>No entries.</p>\n")  # A body cannot be empty.
     file.write(_FOOTER.encode())
 
 
-def _heads(table: UnitTable) -> Iterator[list[str]]:
+def _heads(table: UnitTable, has_lexicon: bool) -> Iterator[list[str]]:
     """For each row, the elements that need no corpus."""
     phrases = table.phrases()
     headwords = table.text(HEADWORD, phrases) if HEADWORD in table.columns else phrases
@@ -74,7 +74,7 @@ def _heads(table: UnitTable) -> Iterator[list[str]]:
         if kind:
             lines.append(f'<gramGrp><gram type="kind">{_text(kind)}</gram></gramGrp>')
         lines += [_frequency(count), _frequency(documents, "documents")]
-        if KNOWN in table.columns:
+        if has_lexicon:
             lines.append(f'<note type="status">{"known" if known else "new"}</note>')
         yield lines
 
