@@ -24,6 +24,7 @@ from senta.methods.verbs.profile import load_profile
 from senta.ranking.lexicon import lexicon_of
 from senta.ranking.order import SORT_KEYS, ordered
 from senta.ranking.rank import Candidates, final_scores
+from senta.ranking.reviews import reviewed
 from senta.runtime.memory import Store
 from senta.runtime.resources import Allowance, ClientOrAddress, Resources
 from senta.sources import lists, reader
@@ -238,10 +239,11 @@ class _Request:
         if self.top is not None:
             check_integer("top", self.top, 0)
         files = _affordable(self.lexicon, "lexicon", allowance)
-        entries = lists.read_lexicon(files)
+        entries = lists.read_entries(files)
         with allowance.open() as resources:
             corpus = _read(self.source, self.options, resources, tags)
-            lexicon = None if self.lexicon is None else lexicon_of(entries, corpus.settings)
+            verdicts = lists.verdicts(entries)
+            lexicon = None if self.lexicon is None else lexicon_of(verdicts, corpus.settings)
             method = adapt(corpus)
             corpus = corpus.counted_by(method.by)
             search = method.start(corpus, resources)
@@ -258,8 +260,9 @@ class _Request:
         for note in notes:
             logging.getLogger("senta").warning(note)
         table = method.table(rows, search.words, lexicon, texts)
+        table, reviews = reviewed(table, entries, search, corpus.settings)
         inputs = (*corpus.inputs, *paths_in(files), *self.other_inputs)
-        listing = Listing(table, method, corpus.settings, len(corpus), lexicon, inputs)
+        listing = Listing(table, method, corpus.settings, len(corpus), lexicon, inputs, reviews)
         remarks = [] if len(rows) or self.top == 0 else [_why_empty(corpus)]
         return Units(listing, search, allowance.local(), notes, remarks)
 

@@ -14,6 +14,8 @@ from senta.corpus.strings import Lines
 from senta.methods import METHODS
 from senta.methods.base import Method
 from senta.ranking.lexicon import Lexicon
+from senta.ranking.reviews import Reviews
+from senta.sources.lists import Review
 from senta.table import Selection, UnitTable
 
 
@@ -25,6 +27,7 @@ class Listing:
     tokens: int
     lexicon: Lexicon | None
     inputs: tuple[Path, ...]  # What it was made from. Not saved.
+    reviews: Reviews
     fingerprint: int | None = None  # Of the corpus. Known once the list has been saved.
 
     def take(self, selection: Selection) -> "Listing":
@@ -39,6 +42,8 @@ class Listing:
             "lexicon": self.lexicon,
             "fingerprint": self.fingerprint,
         }
+        if self.reviews:
+            header["reviews"] = {phrase: [*review] for phrase, review in self.reviews.items()}
         columns = {name: table.rows[name] for name in table.rows.dtype.names or ()}
         arrays = columns | {"vocabulary": table.words.data, "texts": table.texts.data}
         container.save(path, "units", header, arrays, self.inputs)
@@ -59,6 +64,7 @@ class Listing:
             columns = table.columns + table.hidden
             expect(all((rows[c.name] <= len(texts)).all() for c in columns if c.is_text))
             expect(method.is_sound(table))
+            reviews = dict(header.get("reviews", {}))
             return cls(
                 table,
                 method,
@@ -66,5 +72,6 @@ class Listing:
                 int(header["tokens"]),
                 header["lexicon"],
                 (Path(path).absolute(),),
+                {phrase: Review(*map(str, cells)) for phrase, cells in reviews.items()},
                 header["fingerprint"],
             )

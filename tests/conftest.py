@@ -1,5 +1,7 @@
+import functools
 import logging
 import os
+import shutil
 from contextlib import contextmanager
 
 import pytest
@@ -71,3 +73,50 @@ def start_cluster():
 def client(start_cluster):
     with start_cluster(2) as connected:
         yield connected
+
+
+def pytest_generate_tests(metafunc):
+    """With SENTA_FIREFOX=all, every browser test runs in Firefox too."""
+    if "show" in metafunc.fixturenames:
+        is_core = metafunc.definition.get_closest_marker("firefox")
+        in_both = is_core or os.environ.get("SENTA_FIREFOX") == "all"
+        metafunc.parametrize("program", ["chromium", "firefox-esr"] if in_both else ["chromium"])
+
+
+@pytest.fixture(scope="module")
+def launch():
+    """Gives the browser of a program, which it starts once."""
+    with optional("playwright.sync_api").sync_playwright() as driver:
+
+        @functools.cache
+        def launched(program):
+            if not (path := shutil.which(program)):
+                (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {program}")
+            if program == "chromium":
+                return driver.chromium.launch(executable_path=path, args=["--disable-quic"])
+            return driver.firefox.launch(executable_path=path, channel="moz-firefox")
+
+        yield launched
+
+
+@pytest.fixture
+def show(launch, program, tmp_path):
+    """Open a list's page offline. It must raise no error, fetch nothing and open no dialog.
+
+    With `dialogs`, a list, they are dismissed and their types are added to it.
+    """
+    context, trouble = launch(program).new_context(offline=True), []
+
+    def opened(units, dialogs=trouble, name="review.html"):
+        units.write(tmp_path / name)
+        page = context.new_page()
+        for event in ("pageerror", "console", "requestfailed"):
+            page.on(event, lambda happening: trouble.append(happening))
+        page.on("dialog", lambda dialog: (dialogs.append(dialog.type), dialog.dismiss()))
+        page.goto((tmp_path / name).as_uri())
+        page.locator(".current").wait_for()
+        return page
+
+    yield opened
+    context.close()
+    assert not trouble

@@ -28,7 +28,9 @@ def test_the_examples_run(page, file, tmp_path, monkeypatch, request):
     file("treebank.conllu", conllu("She::PRON gave:give:VERB up::ADP . /" * 3))
     file("tekstid/a.txt", "Ta võeti vahi alla. Politsei võttis mehe vahi alla.")
     file("sonastik.txt", "aru saama\n")
-    file("lexicon.txt", "vahi alla võtma\n")
+    file(
+        "review-tekstid-verbs-lexicon.tsv", "phrase\tstatus\theadword\nvahi alla võtma\taccepted\n"
+    )
     monkeypatch.chdir(tmp_path)
     names = {}
     for language, code in blocks(page):

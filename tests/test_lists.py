@@ -10,6 +10,10 @@ import senta
 from senta.sources import lists
 
 
+def read_lexicon(source):
+    return lists.verdicts(lists.read_entries(source))
+
+
 @pytest.mark.parametrize(
     ("name", "content", "encoding"),
     [
@@ -81,7 +85,7 @@ def test_a_list_is_unicode_whatever_the_corpus_is(file):
     ],
 )
 def test_lexicons(file, name, text, accepted, rejected):
-    entries = lists.read_lexicon(file(name, text))
+    entries = read_lexicon(file(name, text))
     assert "/".join(phrase for phrase, ok in entries if ok) == accepted
     assert "/".join(phrase for phrase, ok in entries if not ok) == rejected
 
@@ -95,7 +99,7 @@ def test_lexicons(file, name, text, accepted, rejected):
 )
 def test_what_could_be_misread_is_refused(file, text, says):
     with pytest.raises(senta.InputError, match=says):
-        lists.read_lexicon(file("a.csv", text))
+        read_lexicon(file("a.csv", text))
 
 
 @pytest.mark.parametrize(
@@ -110,7 +114,7 @@ def test_what_could_be_misread_is_refused(file, text, says):
 )
 def test_the_cells_after_a_phrase_are_never_lost(file, table):
     path = file("a.csv", table)
-    assert lists.read_lexicon(path) == [("go up", True), ("go out", False)]
+    assert read_lexicon(path) == [("go up", True), ("go out", False)]
     assert lists.read_gold(path, 2) == {"go up": 3, "go out": 0}
 
 
@@ -125,7 +129,7 @@ def test_only_the_marked_rows_of_a_written_list_are_entries(corpus, tmp_path, me
     optional("openpyxl")
     lexicon, path = ["go up", "go out\trejected"], tmp_path / name
     senta.extract_verbs(corpus, method=method, lexicon=lexicon).write(path)
-    assert lists.read_lexicon(path) == [("go up", True), ("go out", False)]
+    assert read_lexicon(path) == [("go up", True), ("go out", False)]
     senta.extract_verbs(corpus, method=method).write(path)
     with pytest.raises(senta.InputError, match=r"none is marked. Add a column named accepted"):
         senta.extract_verbs(corpus, lexicon=path)
@@ -137,7 +141,7 @@ def test_a_written_list_as_a_german_spreadsheet_saves_it(corpus, file, tmp_path)
     text = text.replace("true", "WAHR").replace("false", "FALSCH")
     saved = io.StringIO()
     csv.writer(saved, delimiter=";").writerows(line.split("\t") for line in text.splitlines())
-    assert lists.read_lexicon(file("a.csv", saved.getvalue())) == [("go up", True)]
+    assert read_lexicon(file("a.csv", saved.getvalue())) == [("go up", True)]
 
 
 def test_a_workbook_needs_one_filled_sheet(file, tmp_path):
@@ -146,13 +150,13 @@ def test_a_workbook_needs_one_filled_sheet(file, tmp_path):
         book.active.append(row)
     notes = book.create_sheet()
     book.save(path)
-    assert lists.read_lexicon(path) == [('"a" b', True), ("c d", False)]
+    assert read_lexicon(path) == [('"a" b', True), ("c d", False)]
     notes.append(["to do"])
     book.save(path)
     with pytest.raises(senta.InputError, match="2 filled sheets"):
-        lists.read_lexicon(path)
+        read_lexicon(path)
     with pytest.raises(senta.InputError, match="no readable xlsx"):
-        lists.read_lexicon(file("b.xlsx", "text"))
+        read_lexicon(file("b.xlsx", "text"))
 
 
 def test_a_list_too_long_for_the_budget_is_refused_unread(file, monkeypatch):

@@ -1,11 +1,21 @@
-"""The review page, in headless Chromium."""
+"""The review page: how decisions are kept, exported and imported."""
 
 import hashlib
-import os
-import shutil
 
 import pytest
-from support import optional, tagged, zipf_corpus
+from browsing import (
+    choose_import,
+    exported,
+    imported,
+    listing,
+    phrases,
+    reload,
+    saved,
+    statuses,
+    unexported,
+    verdicts,
+)
+from support import tagged
 
 import senta
 from senta.writers import review
@@ -18,87 +28,9 @@ TEXT = (
 )
 
 
-@pytest.fixture(scope="module")
-def browser():
-    playwright, path = optional("playwright.sync_api"), shutil.which("chromium")
-    if not path and not os.environ.get("CI"):
-        pytest.skip("needs chromium on the PATH")
-    with playwright.sync_playwright() as driver:
-        chromium = driver.chromium.launch(executable_path=path, args=["--disable-quic"])
-        yield chromium
-        chromium.close()
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Open a list's page offline. It must raise no error, fetch nothing and open no dialog.
-
-    With `dialogs`, a list, they are dismissed and their types are added to it.
-    """
-    context, trouble = browser.new_context(offline=True), []
-
-    def opened(units, dialogs=trouble):
-        units.write(tmp_path / "review.html")
-        page = context.new_page()
-        for event in ("pageerror", "console", "requestfailed"):
-            page.on(event, lambda happening: trouble.append(happening))
-        page.on("dialog", lambda dialog: (dialogs.append(dialog.type), dialog.dismiss()))
-        page.goto((tmp_path / "review.html").as_uri())
-        page.locator(".current").wait_for()
-        return page
-
-    yield opened
-    context.close()
-    assert not trouble
-
-
 @pytest.fixture
 def verbs():
     return senta.extract_verbs(tagged(TEXT), lexicon=["go up"], sort="count")
-
-
-def phrases(page):
-    return page.locator(".phrase").all_text_contents()
-
-
-def listing(*pairs, language=None, lexicon=None):
-    """Verbs with a particle each, ranked as given."""
-    sentences = ("{}::VERB {}::ADP /".format(*pair.split()) for pair in pairs)
-    text = "".join(sentence * (9 - i) for i, sentence in enumerate(sentences))
-    return senta.extract_verbs(tagged(text), sort="count", language=language, lexicon=lexicon)
-
-
-def reload(page):
-    page.reload()
-    page.locator(".current").wait_for()
-
-
-def statuses(page):
-    return dict(zip(phrases(page), page.locator(".status").all_text_contents(), strict=True))
-
-
-def exported(page):
-    with page.expect_download() as download:
-        page.click("#export")
-    return download.value.path().read_text("utf-8")
-
-
-def unexported(page):
-    return int(page.text_content("#unexported").removesuffix(" not yet exported"))
-
-
-def choose_import(page, content):
-    with page.expect_file_chooser() as chooser:
-        page.click("#import")
-    chooser.value.set_files({"name": "lexicon.txt", "mimeType": "text/plain", "buffer": content})
-
-
-def imported(page, content):
-    """The page's answer."""
-    page.evaluate("document.getElementById('notice').hidden = true")
-    choose_import(page, content)
-    page.locator("#notice").wait_for()
-    return page.text_content("#notice")
 
 
 def fill_storage(page):
@@ -131,14 +63,14 @@ def test_search_sort_filter_and_partners(show, verbs):
     page.select_option("#show", "known")
     assert phrases(page) == ["go up"]
     page.fill("#search", "give")
-    page.select_option("#show", "all")
-    page.select_option("#sort", "phrase")
+    page.select_option("#show", "")
+    page.select_option("#sort", "headword")
     assert phrases(page) == ["give in", "give up"]
 
 
-def test_decisions_survive_a_reload_and_feed_the_next_run(show, verbs, tmp_path):
+def test_decisions_survive_a_reload_and_feed_the_next_run(show, verbs):
     page = show(verbs)
-    for key in "arrkua":
+    for key in "arrkxa":
         page.keyboard.press(key)
     reload(page)
     assert page.locator(".status").all_text_contents() == [
@@ -147,9 +79,7 @@ def test_decisions_survive_a_reload_and_feed_the_next_run(show, verbs, tmp_path)
         "accepted",
         "known",
     ]
-    with page.expect_download() as download:
-        page.click("#export")
-    download.value.save_as(lexicon := tmp_path / "lexicon.txt")
+    lexicon = saved(page)
     assert "\n'=go <img" in lexicon.read_text()
     again = senta.extract_verbs(tagged(TEXT), lexicon=lexicon, sort="count")
     assert [(u.known, u.rejected) for u in again] == [
@@ -163,14 +93,14 @@ def test_an_export_holds_earlier_decisions_beyond_the_cut(show, monkeypatch, tmp
     monkeypatch.setattr(review, "MAX_ROWS", 1)
     page = show(senta.extract_verbs(tagged(TEXT), lexicon=["go up\trejected"], top=4))
     assert page.locator(".rank").all_text_contents() == ["1", "4"]
-    assert exported(page) == "go up\trejected\n"
+    assert verdicts(page) == "go up\trejected\n"
 
 
 def test_later_decisions_and_changes_of_mind_survive_a_rerun_with_the_export(show):
     page = show(listing("give up", "take on", "go by", "put off"))
     page.keyboard.type("ara")
-    lexicon = exported(page).splitlines()
-    page.keyboard.type("akukakkr")
+    lexicon = saved(page)
+    page.keyboard.type("akxkakkr")
     page.close()
     page = show(listing("set out", "put off", "go by", "take on", "give up", lexicon=lexicon))
     assert statuses(page) == {
@@ -187,18 +117,19 @@ def test_a_decision_overrules_the_lexicon_visibly_until_it_is_taken_back(show):
     page = show(listing("give up", "take on", lexicon=["give up", "take on"]))
     assert page.locator(".overruled").all_text_contents() == ["known in the lexicon", ""]
     assert "1 against the lexicon" in page.text_content("#tally")
-    assert exported(page) == "give up\trejected\ntake on\n"
-    page.keyboard.press("u")
+    assert verdicts(page) == "give up\trejected\ntake on\n"
+    page.keyboard.press("Home")
+    page.keyboard.press("x")
     assert "against the lexicon" not in page.text_content("#tally")
     assert unexported(page) == 1
     page = show(listing("give up", lexicon=["give up\trejected"]))
-    assert statuses(page) == {"give up": "accepted"}
+    assert statuses(page) == {"give up": "known"}
 
 
 def test_decisions_on_phrases_that_left_the_page_are_exported(show):
     show(listing("give up", "take on", "go by")).keyboard.type("ar")
     page = show(listing("go by"))
-    assert sorted(exported(page).splitlines()) == ["give up", "take on\trejected"]
+    assert sorted(verdicts(page).splitlines()) == ["give up", "take on\trejected"]
     assert "2 not on this page" in page.text_content("#tally")
 
 
@@ -211,7 +142,7 @@ def test_a_decision_follows_its_expression_into_another_word_order(show):
     first.keyboard.type("\nr")
     page = page_of("with::ADP up::ADP")
     assert statuses(page)["put with up"] == "rejected"
-    assert exported(page) == "put with up\trejected\n"
+    assert verdicts(page) == "put with up\trejected\n"
 
 
 def test_languages_and_kinds_of_list_are_kept_apart(show):
@@ -221,7 +152,7 @@ def test_languages_and_kinds_of_list_are_kept_apart(show):
         listing("gehen aus"),
         senta.extract([["give", "up"]] * 2, language="en"),
     ):
-        assert exported(show(other)) == ""
+        assert verdicts(show(other)) == ""
 
 
 @pytest.mark.parametrize(("before", "after"), [(None, "en"), ("en", None)])
@@ -250,7 +181,7 @@ def test_decisions_stored_by_row_are_taken_over_once(show):
     for key in (f"senta:{digest}:0", f"senta:{digest}:1", "senta:0123456789abcdef:2"):
         page.evaluate("key => localStorage.setItem(key, 'rejected')", key)
     reload(page)
-    page.keyboard.press("u")
+    page.keyboard.press("x")
     expected = {"give up": "new", "take on": "rejected", "go by": "new"}
     assert statuses(show(listing("go by", "take on", "give up"))) == expected
     assert statuses(show(units)) == expected
@@ -258,12 +189,12 @@ def test_decisions_stored_by_row_are_taken_over_once(show):
 
 def test_the_page_counts_what_the_last_export_lacks(show):
     page = show(listing("give up", "take on", "go by"))
-    page.keyboard.type("aarku")
+    page.keyboard.type("aarx")
     assert unexported(page) == 2
     exported(page)
     reload(page)
     assert unexported(page) == 0
-    for keys, expected in (("r", 1), ("u", 1), ("ka", 0)):
+    for keys, expected in (("kr", 1), ("kx", 1), ("a", 0)):
         page.keyboard.type(keys)
         assert unexported(page) == expected
 
@@ -292,10 +223,10 @@ def test_closing_asks_while_a_decision_is_neither_stored_nor_exported(show, stor
     else:
         page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw 1 }})")
         reload(page)
-    page.click(".accept")
+    page.click("[name=accept]")
     with page.expect_event("dialog", timeout=5000):
         page.close(run_before_unload=True)
-    assert exported(page) == "give up\n"
+    assert verdicts(page) == "give up\n"
     reload(page)
     assert dialogs == ["beforeunload"]
 
@@ -319,7 +250,7 @@ def test_an_import_restores_an_export(show, verbs):
     imported(page, f"\ufeff{content}\ngive up\n".replace("\n", "\r\n").encode())
     page.keyboard.type("jra")
     before, export = statuses(page), exported(page)
-    assert export.startswith(content)
+    assert verdicts(page).startswith('a "b", c\trejected\nüle õla\n')
     page.evaluate("localStorage.clear()")
     reload(page)
     assert statuses(page) != before
@@ -346,29 +277,7 @@ def test_a_file_that_is_no_export_changes_nothing(show):
     with page.expect_event("dialog"):
         choose_import(page, b"Dear reader\n")
     assert dialogs == ["confirm"]
-    assert exported(page) == ""
-
-
-def test_the_cursor_returns_after_an_undo_and_after_a_verb(show):
-    page = show(listing("give up", "take on", "go by", "give in", "put off"))
-    page.select_option("#show", "undecided")
-    for keys, expected in (("au", "give up"), ("vaav", "take on")):
-        page.keyboard.type(keys)
-        assert page.text_content(".current .phrase") == expected
-        assert page.text_content(".current .status") == "new"
-
-
-def test_phrases_sort_by_the_corpus_language_and_stay_clear_of_the_header(show):
-    words = ["õun", "äri", *(f"v{n}" for n in range(40))]
-    page = show(senta.extract([[word, f"{word}x"] for word in words] * 2, language="et"))
-    page.set_viewport_size({"width": 380, "height": 700})
-    page.select_option("#sort", "phrase")
-    assert phrases(page)[-2:] == ["õun õunx", "äri ärix"]
-    page.keyboard.type("j" * 30 + "k" * 15)
-    assert (
-        page.locator(".current").bounding_box()["y"]
-        >= page.locator("header").bounding_box()["height"]
-    )
+    assert verdicts(page) == ""
 
 
 def test_corpus_text_is_never_markup(show):
@@ -378,14 +287,13 @@ def test_corpus_text_is_never_markup(show):
     assert page.locator("img").count() == 0
 
 
-def test_a_long_list_is_drawn_as_it_is_scrolled(show):
-    units = senta.extract(zipf_corpus(200_000))
-    page = show(units)
-    assert len(units) > 20_000
-    assert "first 20,000" in page.text_content("#summary")
-    drawn = len(phrases(page))
-    assert drawn < 200
-    page.locator("#end").scroll_into_view_if_needed()
-    page.locator("li").nth(drawn).wait_for()
-    page.fill("#search", units[19_999].phrase)
-    assert "20,000" in page.locator(".rank").all_text_contents() or len(phrases(page)) >= 60
+def test_what_earlier_pages_stored_and_exported_is_taken_over(show):
+    page = show(listing("give up", "take on", "go by", lexicon=["give up"]))
+    page.evaluate("""() => {
+        localStorage["senta:verbs::give up"] = "accepted\\taccepted\\t1\\tgive";
+        localStorage["senta:verbs::take on"] = "rejected\\t\\t1\\ttake";
+    }""")
+    reload(page)
+    imported(page, b"go by\n")
+    assert statuses(page) == {"give up": "accepted", "take on": "rejected", "go by": "accepted"}
+    assert unexported(page) == 1

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, islice
 from pathlib import Path
+from typing import NamedTuple
 
+from senta.corpus.cells import unguarded
 from senta.corpus.corpus import ReadSettings
 from senta.errors import InputError, ParameterError
 from senta.sources.rows import MARKS, NO, YES, Row, rows_in
@@ -14,9 +16,28 @@ ListItem = str | os.PathLike[str]
 ListSource = ListItem | Iterable[ListItem]
 BYTES_PER_BYTE = 30  # The memory that a list takes while it is read, for each byte of its file.
 _OWN_COLUMNS = {"count", "ne", "me", "score"}  # By which senta's own table is known.
+_EXPORT_COLUMNS = ["phrase", "status", "headword"]  # An export of the review page starts so.
+_STATUSES = {"known": True, "accepted": True, "rejected": False, "undecided": None}
+_BREAK = re.compile(r"[\t\r\n]+")
 _SEPARATOR = re.compile(r";|,(?!\d)")
 _QUOTED = re.compile(r"""(?<!\S)(["'])(\S+)\1(?=\s*(?:,|$))""")
 _WORD = re.compile(r"(?<![\d.])[^\W\d]")  # Not the exponent of a number.
+
+
+class Review(NamedTuple):
+    """What the review page exported about a phrase. `accepted` is the status of a new entry."""
+
+    status: str
+    headword: str
+    note: str
+    example: str
+    source: str  # Of the example.
+
+
+class Entry(NamedTuple):
+    phrase: str
+    accepted: bool | None  # None if it is undecided.
+    review: Review | None = None
 
 
 def items_of(source: ListSource, name: str) -> list[ListItem]:
@@ -70,20 +91,37 @@ def _stop_word(row: Row) -> str:
     return row.phrase
 
 
-def read_lexicon(source: ListSource) -> list[tuple[str, bool]]:
-    """Each entry, and whether it is accepted."""
+def read_entries(source: ListSource) -> list[Entry]:
+    """The lines of lexicons."""
     entries = []
     for file, rows in groupby(read_rows(source, "lexicon"), lambda row: row.source):
-        verdicts = [(row.phrase, _verdict(row)) for row in rows]
-        decided = [(phrase, verdict) for phrase, verdict in verdicts if verdict is not None]
-        if not decided:
+        marked = [e for e in map(_entry, rows) if e.review or e.accepted is not None]
+        if not marked:
             raise InputError(
                 f"{file} is a list of candidates, and none is marked. Add a column named accepted "
                 "or rejected, with true or x in the rows that you have decided. If all its rows "
                 "are entries, keep the column phrase alone."
             )
-        entries += decided
+        entries += marked
     return entries
+
+
+def verdicts(entries: list[Entry]) -> list[tuple[str, bool]]:
+    """Each decided entry, and whether it is accepted. A later export may withdraw a decision."""
+    latest = {entry.phrase: entry for entry in entries if entry.review}
+    standing = (entry for entry in entries if not entry.review or latest[entry.phrase] is entry)
+    return [(entry.phrase, entry.accepted) for entry in standing if entry.accepted is not None]
+
+
+def _entry(row: Row) -> Entry:
+    if [*row.named][: len(_EXPORT_COLUMNS)] != _EXPORT_COLUMNS:
+        return Entry(row.phrase, _verdict(row))
+    cells = (unguarded(_BREAK.sub(" ", row.named.get(name, ""))) for name in Review._fields)
+    review = Review(*cells)
+    status = review.status.lower() or "undecided"
+    if status not in _STATUSES:
+        raise row.error(f"status must be one of {', '.join(_STATUSES)}, not {status[:40]!r}.")
+    return Entry(row.phrase, _STATUSES[status], review._replace(status=status))
 
 
 def _verdict(row: Row) -> bool | None:

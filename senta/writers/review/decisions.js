@@ -1,208 +1,194 @@
 "use strict";
-// The decisions of this page's project, by phrase, kept in step with the browser's storage.
+// What each phrase's status and entry are: the list's, under the lexicon's, under the user's.
 //
-//   key     senta:<kind of list>:<language>:<phrase>
-//   value   <decision> TAB <what the last export said> TAB <time> TAB <verb>
-//
-// A decision is "accepted", "rejected", "new" (withdrawn after an export), or "" (the lexicon's
-// mark stands). Records are only replaced by later ones and never removed, so tabs converge, and
-// nothing that happens to the storage takes a decision from an open page.
+// A status is "new" (undecided), "known" (in the dictionary), "accepted" (a new entry) or
+// "rejected". An entry has the FIELDS.
 
-const STORED_KEY = /^senta:(verbs|units):([^:]*):(.+)$/s;
+const FIELDS = ["headword", "note", "example", "source"];
+const MARKS = ["new", "known", "rejected"];
+const verdict = (status) => (status === "known" ? "accepted" : status);
 
 class Decisions {
-  #list;
-  #rowOfPhrase;
-  #rowsOfWords;
-  #records = new Map();
-  #unstored = new Set(); // Phrases whose record is later than the storage's.
-
-  constructor(list) {
-    this.#list = list;
-    this.#rowOfPhrase = new Map(list.phrases.map((phrase, row) => [phrase, row]));
-  }
-
-  has(phrase) {
-    return Boolean(this.#records.get(phrase)?.decision);
-  }
+  #records = new Records();
+  #reviews = new Map(Object.entries(data.reviews)); // From exports that the run had as lexicons.
+  // The phrases that the page counts.
+  tally = {
+    accepted: new Set(),
+    rejected: new Set(),
+    offPage: new Set(),
+    overruling: new Set(),
+    unexported: new Set(),
+  };
 
   // What the lexicon said when the page was written.
   markOf(phrase) {
-    return ["new", "accepted", "rejected"][this.#list.status[this.#rowOfPhrase.get(phrase)] ?? 0];
+    const reviewed = this.#reviews.get(phrase)?.status;
+    if (!rowOfPhrase.has(phrase)) return !reviewed || reviewed === "undecided" ? "new" : reviewed;
+    const mark = MARKS[data.status[rowOfPhrase.get(phrase)]];
+    return mark === "known" && reviewed === "accepted" ? reviewed : mark;
   }
 
-  verdictOf(phrase) {
-    return this.#records.get(phrase)?.decision || this.markOf(phrase);
+  statusOf(phrase) {
+    const { decision } = this.#records.get(phrase);
+    const isEntered = decision === "accepted" && this.#reviews.get(phrase)?.status === "known";
+    return isEntered ? "known" : decision || this.markOf(phrase);
   }
 
-  overrulesLexicon(phrase) {
-    return this.markOf(phrase) !== "new" && this.markOf(phrase) !== this.verdictOf(phrase);
+  entryOf(phrase) {
+    return { ...this.#entryAsWritten(phrase), ...this.#records.get(phrase).edits };
   }
 
-  isOnPage(phrase) {
-    return this.#rowOfPhrase.has(this.#cited(phrase));
+  // The phrases that a record or an export says something about.
+  touched() {
+    return new Set([...this.#reviews.keys(), ...this.#records.phrases()]);
   }
 
-  accepted() {
-    return this.#phrases((phrase) => this.has(phrase) && this.verdictOf(phrase) === "accepted");
-  }
-
-  rejected() {
-    return this.#phrases((phrase) => this.has(phrase) && this.verdictOf(phrase) === "rejected");
-  }
-
-  overruling() {
-    return this.#phrases((phrase) => this.overrulesLexicon(phrase));
-  }
-
-  offPage() {
-    return this.#phrases((p) => !this.#rowOfPhrase.has(p) && this.verdictOf(p) !== "new");
-  }
-
-  unexported() {
-    return this.#phrases((phrase) => this.#isUnexported(phrase));
-  }
-
-  // Whether closing the page would lose a decision.
+  // Whether closing the page would lose something.
   atRisk() {
-    return [...this.#unstored].some((phrase) => this.#isUnexported(phrase));
+    return [...this.#records.unstored].some((phrase) => this.tally.unexported.has(phrase));
   }
 
-  decide(phrase, decision) {
-    this.#change(phrase, { decision });
-    this.#store([phrase]);
-  }
-
-  // Returns to the lexicon's mark. If an export says otherwise, it may be the next run's lexicon,
-  // so the return is itself a decision.
-  takeBack(phrase) {
-    if (!this.has(phrase)) return;
-    const { exported } = this.#records.get(phrase);
+  // The status "new" takes a decision back. Like `edit`, it returns a function that undoes it.
+  decide(phrase, status) {
+    const { decision } = this.#records.get(phrase);
     const mark = this.markOf(phrase);
-    this.decide(phrase, exported && exported !== mark ? mark : "");
+    const marked = mark === "known" ? status !== "rejected" : mark === "new" && status === "new";
+    this.#setDecision(phrase, marked ? "" : status);
+    return () => this.#setDecision(phrase, decision);
   }
 
-  // Pairs of phrase and verdict. The page's own rows come last, since a later line wins.
-  export() {
-    this.synchronise();
-    for (const phrase of this.unexported()) {
-      this.#change(phrase, { exported: this.verdictOf(phrase) });
+  edit(phrase, fields) {
+    const entry = this.entryOf(phrase);
+    const earlier = Object.fromEntries(Object.keys(fields).map((name) => [name, entry[name]]));
+    this.#change(phrase, { edits: { ...this.#records.get(phrase).edits, ...fields } });
+    return () => this.edit(phrase, earlier);
+  }
+
+  // Entries with their phrase and status. The page's own rows come last, since a later line wins.
+  entries() {
+    const touched = this.touched();
+    const saysSomething = (phrase) =>
+      this.statusOf(phrase) !== "new" || (touched.has(phrase) && this.#isChanged(phrase));
+    return [...[...touched].filter((phrase) => !rowOfPhrase.has(phrase)), ...data.phrases]
+      .filter(saysSomething)
+      .map((phrase) => ({ phrase, status: this.statusOf(phrase), ...this.entryOf(phrase) }));
+  }
+
+  markExported(phrases) {
+    for (const phrase of phrases.filter((phrase) => this.tally.unexported.has(phrase))) {
+      const exportedEdits = this.#records.get(phrase).edits;
+      this.#change(phrase, { exported: verdict(this.statusOf(phrase)), exportedEdits });
     }
-    this.#store(this.#unstored);
-    return [...this.offPage(), ...this.#list.phrases]
-      .map((phrase) => [phrase, this.verdictOf(phrase)])
-      .filter(([, verdict]) => verdict !== "new");
   }
 
-  // A decision that no export holds is never replaced. Returns how many were kept for that reason.
+  // Work that no export holds is never replaced. Returns how many phrases kept theirs.
   import(entries) {
     this.synchronise();
+    const latest = new Map(entries.map((entry) => [cited(entry.phrase), entry]));
     let kept = 0;
-    for (const [phrase, verdict] of new Map(entries.map(([p, v]) => [this.#cited(p), v]))) {
-      const agrees = verdict === this.verdictOf(phrase);
-      if (agrees && !this.has(phrase)) continue; // The lexicon's own entry.
-      if (!agrees && this.#isUnexported(phrase)) kept++;
-      else this.#change(phrase, { decision: verdict, exported: verdict });
+    for (const [phrase, entry] of latest) {
+      const taken = [this.#importStatus(phrase, entry.status), this.#importEdits(phrase, entry)];
+      if (taken.includes(false)) kept++;
     }
-    this.#store(this.#unstored);
     return kept;
   }
 
   synchronise() {
-    const items = storedItems();
-    const storedTimes = new Map();
-    for (const record of this.#ofThisProject(items)) {
-      const phrase = this.#cited(record.phrase, record.verb);
-      storedTimes.set(phrase, Math.max(record.time, storedTimes.get(phrase) ?? 0));
-      this.#keepIfLater(phrase, record);
+    this.#records.synchronise();
+    for (const phrase of this.touched()) this.#count(phrase);
+  }
+
+  #importStatus(phrase, status) {
+    const agrees = verdict(status) === verdict(this.statusOf(phrase));
+    if (agrees && !this.#records.get(phrase).decision) return true; // The lexicon's own entry.
+    if (!agrees && this.#hasUnexportedStatus(phrase)) return false;
+    const decision = agrees ? this.#records.get(phrase).decision : status;
+    this.#change(phrase, { decision, exported: verdict(status) });
+    return true;
+  }
+
+  #importEdits(phrase, imported) {
+    const [entry, own] = [this.entryOf(phrase), this.#unexportedFields(phrase)];
+    const fields = Object.entries(filledFields(imported));
+    const differing = fields.filter(([name, text]) => text !== entry[name]);
+    const taken = Object.fromEntries(differing.filter(([name]) => !own.includes(name)));
+    if (Object.keys(taken).length) {
+      const { edits, exportedEdits } = this.#records.get(phrase);
+      this.#change(phrase, {
+        edits: { ...edits, ...taken },
+        exportedEdits: { ...exportedEdits, ...taken },
+      });
     }
-    this.#adoptDecisionsByRow(items);
-    this.#unstored = new Set(
-      this.#phrases((phrase) => storedTimes.get(phrase) !== this.#records.get(phrase).time),
+    return differing.length === Object.keys(taken).length;
+  }
+
+  #entryAsWritten(phrase) {
+    return { ...listedEntry(phrase), ...filledFields(this.#reviews.get(phrase) ?? {}) };
+  }
+
+  // Whether an undecided phrase has been edited, or an earlier decision on it withdrawn.
+  #isChanged(phrase) {
+    const [entry, listed] = [this.entryOf(phrase), listedEntry(phrase)];
+    const isWithdrawn = this.#records.get(phrase).decision === "new";
+    return isWithdrawn || FIELDS.some((name) => entry[name] !== listed[name]);
+  }
+
+  // If an export says otherwise than the lexicon's mark, it may be the next run's lexicon, so a
+  // return to the mark is itself a decision.
+  #setDecision(phrase, decision) {
+    const { exported } = this.#records.get(phrase);
+    const mark = this.markOf(phrase);
+    const isContradicted = exported && exported !== verdict(mark);
+    this.#change(phrase, { decision: decision || (isContradicted ? mark : "") });
+  }
+
+  #hasUnexportedStatus(phrase) {
+    const { decision, exported } = this.#records.get(phrase);
+    return Boolean(decision) && verdict(decision) !== (exported || verdict(this.markOf(phrase)));
+  }
+
+  #unexportedFields(phrase) {
+    const { edits, exportedEdits } = this.#records.get(phrase);
+    return Object.keys(edits).filter(
+      (name) => edits[name] !== (exportedEdits[name] ?? this.#entryAsWritten(phrase)[name]),
     );
-    this.#store(this.#unstored);
-  }
-
-  #phrases(wanted) {
-    return [...this.#records.keys()].filter(wanted);
-  }
-
-  #isUnexported(phrase) {
-    return this.verdictOf(phrase) !== (this.#records.get(phrase)?.exported || this.markOf(phrase));
-  }
-
-  #keepIfLater(phrase, record) {
-    if (record.time > (this.#records.get(phrase)?.time ?? -1)) this.#records.set(phrase, record);
   }
 
   #change(phrase, changes) {
-    const earlier = this.#records.get(phrase) ?? { decision: "", exported: "", time: 0 };
-    const time = Math.max(Date.now(), earlier.time + 1); // Later even if the clock was put back.
-    const verb = this.#list.verbs?.[this.#rowOfPhrase.get(phrase)] ?? earlier.verb;
-    this.#records.set(phrase, { ...earlier, ...changes, time, verb });
-    this.#unstored.add(phrase);
+    this.#records.change(phrase, changes);
+    this.#count(phrase);
   }
 
-  #store(phrases) {
-    const prefix = `senta:${this.#list.kind}:${this.#list.language ?? ""}:`;
-    for (const phrase of phrases) {
-      const { decision, exported, time, verb } = this.#records.get(phrase);
-      try {
-        localStorage.setItem(prefix + phrase, [decision, exported, time, verb].join("\t"));
-        this.#unstored.delete(phrase);
-      } catch {
-        // Full or forbidden. The phrase stays unstored, and `synchronise` tries it again.
-      }
-    }
-  }
-
-  // A project is a kind of list in a language. A rerun may name the language or stop naming it,
-  // so an unnamed language joins a named one where the two share a phrase.
-  #ofThisProject(items) {
-    const records = items.flatMap(parseRecord).filter(({ kind }) => kind === this.#list.kind);
-    const own = this.#list.language ?? "";
-    const languages = new Set([own]);
-    for (const { language, phrase } of records) {
-      if (!(own && language) && this.isOnPage(phrase)) languages.add(language);
-    }
-    return records.filter(({ language }) => languages.has(language));
-  }
-
-  // The phrase as this page spells it: another run may cite a verb's expression in another order.
-  #cited(phrase, verb) {
-    const { phrases, verbs } = this.#list;
-    if (!verbs || this.#rowOfPhrase.has(phrase)) return phrase;
-    this.#rowsOfWords ??= Map.groupBy(phrases.keys(), (row) => sortedWords(phrases[row]));
-    const rows = this.#rowsOfWords.get(sortedWords(phrase)) ?? [];
-    return phrases[rows.find((row) => !verb || verbs[row] === verb)] ?? phrase;
-  }
-
-  // Pages of senta 0.1.0 store a decision under senta:<digest of the list>:<row>.
-  #adoptDecisionsByRow(items) {
-    const prefix = `senta:${this.#list.digest}:`;
-    for (const [key, decision] of items.filter(([key]) => key.startsWith(prefix))) {
-      const row = Number(key.slice(prefix.length));
-      const record = { decision, exported: "", time: 0, verb: this.#list.verbs?.[row] };
-      this.#keepIfLater(this.#list.phrases[row], record);
+  #count(phrase) {
+    const [status, mark] = [this.statusOf(phrase), this.markOf(phrase)];
+    const belongs = {
+      accepted: status === "accepted",
+      rejected: status === "rejected",
+      offPage: !rowOfPhrase.has(phrase) && status !== "new",
+      overruling: mark !== "new" && verdict(mark) !== verdict(status),
+      unexported: this.#hasUnexportedStatus(phrase) || this.#unexportedFields(phrase).length > 0,
+    };
+    for (const [name, phrases] of Object.entries(this.tally)) {
+      if (belongs[name]) phrases.add(phrase);
+      else phrases.delete(phrase);
     }
   }
 }
 
-function storedItems() {
-  try {
-    return Object.entries(localStorage);
-  } catch {
-    return []; // Forbidden, which the first decision will show.
-  }
+// As senta proposes it.
+function listedEntry(phrase) {
+  const row = rowOfPhrase.get(phrase);
+  const [{ example = "", source = "" } = {}] = row === undefined ? [] : examplesOf(row);
+  return { headword: data.headwords[row] ?? "", note: "", example, source };
 }
 
-function parseRecord([key, value]) {
-  const [, kind, language, phrase] = STORED_KEY.exec(key) ?? [];
-  if (!kind) return [];
-  const [decision, exported, time, verb] = value.split("\t");
-  return [{ kind, language, phrase, decision, exported, time: Number(time), verb }];
+// An empty headword or example in an export leaves the list's. An empty note means no note.
+function filledFields({ headword, note, example, source = "" }) {
+  return {
+    ...(headword && { headword }),
+    ...(note !== undefined && { note }),
+    ...(example && { example, source }),
+  };
 }
 
-function sortedWords(phrase) {
-  return phrase.split(" ").sort().join(" ");
-}
+const decisions = new Decisions();
