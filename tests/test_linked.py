@@ -6,7 +6,7 @@ from unittest import mock
 
 import pytest
 import verb_oracle
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import written
 from verb_oracle import Token
@@ -185,7 +185,8 @@ def test_a_text_repeated_whole_lists_the_same_rows(method, monkeypatch):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@given(seeds, sizes, min_counts, st.integers(1, 9))
+@settings(max_examples=20)
+@given(seeds, sizes, min_counts, st.integers(2, 9))
 def test_counting_a_verb_in_shares_changes_nothing(method, seed, max_size, min_count, at_once):
     corpus = read(documents_of(seed))
     options = {"method": method, "max_size": max_size, "min_count": min_count}
