@@ -74,8 +74,8 @@ class Decisions {
       .map((phrase) => ({ phrase, status: this.statusOf(phrase), ...this.entryOf(phrase) }));
   }
 
-  markExported(phrases) {
-    for (const phrase of phrases.filter((phrase) => this.tally.unexported.has(phrase))) {
+  markExported() {
+    for (const phrase of [...this.tally.unexported]) {
       const exportedEdits = this.#records.get(phrase).edits;
       this.#change(phrase, { exported: verdict(this.statusOf(phrase)), exportedEdits });
     }

@@ -70,7 +70,9 @@ function listen() {
     if (event.target.matches("input, select")) onControlKey(event);
     else onListKey(event);
   };
-  document.onpointerdown = () => (isTyping = false);
+  for (const type of ["pointerdown", "focusin"]) {
+    document.addEventListener(type, () => (isTyping = false));
+  }
 
   // A clicked button gives up the keyboard, or Space would click it again.
   byId("rows").onclick = ({ target, detail: clicks }) => {
@@ -89,7 +91,6 @@ function listen() {
 
   // A box that is being typed in keeps the keyboard: the next letters are not meant for the list.
   for (const control of CONTROLS.map(byId)) {
-    control.onfocus = () => (isTyping = false);
     control.oninput = () => {
       changeView(control.id);
       if (control.matches("select") && !isTyping) focusList();

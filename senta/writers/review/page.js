@@ -80,8 +80,10 @@ function openEditor(field) {
   const entry = decisions.entryOf(data.phrases[row]);
   byId("edited").textContent = data.phrases[row];
   [headword.value, note.value] = [entry.headword, entry.note];
-  form.onsubmit = () =>
-    edit(row, { headword: oneLine(headword.value) || data.headwords[row], note: oneLine(note.value) });
+  form.onsubmit = () => {
+    const corrected = oneLine(headword.value) || data.headwords[row];
+    edit(row, { headword: corrected, note: oneLine(note.value) });
+  };
   byId("editor").showModal();
   form.elements[field].focus();
 }

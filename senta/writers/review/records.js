@@ -4,7 +4,7 @@
 //   key     senta:<kind of list>:<language>:<phrase>
 //   value   <decision> TAB <what the last export said> TAB <time> TAB <verb> TAB <edits>
 //
-// A decision is a status, or "" if the lexicon's mark stands. The edits are JSON, and may be absent:
+// A decision is a status, or "" if the lexicon's mark stands. The edits are JSON, if any:
 // the fields that were changed, and those fields as last exported. Records are only replaced by
 // later ones and never removed, so tabs converge, and nothing that happens to the storage takes a
 // decision from an open page.
@@ -55,8 +55,9 @@ class Records {
     const { decision, exported, time, verb, edits, exportedEdits } = this.get(phrase);
     const fields = [decision, exported, time, verb];
     if (Object.keys(edits).length) fields.push(JSON.stringify([edits, exportedEdits]));
+    const key = `senta:${data.kind}:${data.language ?? ""}:${phrase}`;
     try {
-      localStorage.setItem(`senta:${data.kind}:${data.language ?? ""}:${phrase}`, fields.join("\t"));
+      localStorage.setItem(key, fields.join("\t"));
       this.unstored.delete(phrase);
     } catch {
       this.unstored.add(phrase); // Full or forbidden. `synchronise` tries it again.

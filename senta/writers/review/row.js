@@ -37,7 +37,7 @@ function updateRow(item, row) {
   part("note").textContent = note;
   const isOverruled = decisions.tally.overruling.has(phrase);
   part("overruled").textContent = isOverruled ? `${decisions.markOf(phrase)} in the lexicon` : "";
-  const lines = choicesOf(row).map((choice, i) => drawExample(choice, i, choice.example === example));
+  const lines = choicesOf(row).map((own, i) => drawExample(own, i, own.example === example));
   part("examples").replaceChildren(...lines);
 }
 
@@ -53,7 +53,8 @@ function drawExample({ parts, source }, index, isChosen) {
   const button = element("button", { textContent: index + 1, value: index, name: "choose" });
   Object.assign(button, { tabIndex: -1, title: "Choose this example", ariaPressed: isChosen });
   const sentence = element("span", { dir: "auto" });
-  sentence.append(...parts.map((text, i) => (i % 2 ? element("mark", { textContent: text }) : text)));
+  const marked = (textContent) => element("mark", { textContent });
+  sentence.append(...parts.map((text, i) => (i % 2 ? marked(text) : text)));
   const line = element("p", { className: isChosen ? "chosen" : "" });
   line.append(button, sentence, element("cite", { textContent: source }));
   return line;

@@ -4,11 +4,12 @@
 function exportLexicon(newOnly) {
   decisions.synchronise();
   const entries = decisions.entries().filter(({ status }) => !newOnly || status === "accepted");
-  const file = new Blob([formatLexicon(entries.map(withEvidence))], { type: "text/tab-separated-values" });
-  const words = [pageFile.replace(/\.html?$/i, ""), ...data.name.split(" "), newOnly ? "new" : "lexicon"];
-  element("a", { download: `${words.join("-")}.tsv`, href: URL.createObjectURL(file) }).click();
+  const text = formatLexicon(entries.map(withEvidence));
+  const href = URL.createObjectURL(new Blob([text], { type: "text/tab-separated-values" }));
+  const name = `${pageFile.replace(/\.html?$/i, "")} ${data.name} ${newOnly ? "new" : "lexicon"}`;
+  element("a", { href, download: `${name.replaceAll(" ", "-")}.tsv` }).click();
   // Only the whole lexicon can bring the work back.
-  if (!newOnly) decisions.markExported([...decisions.tally.unexported]);
+  if (!newOnly) decisions.markExported();
   showAllChanges();
 }
 
