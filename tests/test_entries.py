@@ -4,7 +4,7 @@ import io
 import pickle
 
 import pytest
-from support import FIXTURES, counts, parsed, split
+from support import FIXTURES, conllu, counts, parsed, split
 
 import senta
 from senta.corpus import container
@@ -350,3 +350,9 @@ def test_senva_reads_no_newer_profile(language):
         "va no": 2,
         "va pas": 2,
     }
+
+
+def test_an_adverb_that_serves_one_verb_of_a_small_text_is_a_particle():
+    text = "Linnud::NOUN tulevad:tulema:VERB tagasi::ADV . /" * 3
+    units = senta.extract_verbs([conllu(text)], format="conllu", language="et")
+    assert {unit.phrase: unit.kind for unit in units}["tagasi tulema"] == "particle"

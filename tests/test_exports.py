@@ -111,6 +111,23 @@ def test_an_entry():
     assert texts(entry, "sense/cit/bibl/citedRange") == [str(e.sentence) for e in cited]
 
 
+def test_an_entry_has_what_the_reviewer_chose(tmp_path):
+    corpus = tagged(VERBS)
+    last = senta.extract_verbs(corpus, language="en").examples("come out", 3)[-1].text
+    for example, from_elsewhere in ((last, 0), ("It came out <well>.", 1)):
+        (export := tmp_path / "export.tsv").write_text(
+            "phrase\tstatus\theadword\tnote\texample\tsource\n"
+            f"come out\taccepted\tcome out (of)\tA & B\t{example}\told.txt\n"
+        )
+        units = senta.extract_verbs(corpus, language="en", lexicon=export)
+        (entry,) = entries(units[units.columns()["known"]])
+        assert texts(entry, "form[@type='lemma']/orth") == ["come out (of)"]
+        assert texts(entry, "note") == ["accepted", "A & B"]
+        cited = texts(entry, "sense/cit/quote")
+        assert (cited[0], cited.count(example)) == (example, 1)
+        assert len(texts(entry, "sense/cit/bibl/citedRange")) == len(cited) - from_elsewhere
+
+
 def test_with_no_lexicon_an_entry_is_neither_known_nor_new():
     first, *_ = entries(senta.extract_verbs(tagged(VERBS), language="en"))
     assert texts(first, "note") == []

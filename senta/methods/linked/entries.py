@@ -138,9 +138,11 @@ class Entries:
 
 
 def _is_like_a_particle(features: Features) -> Mask:
-    """Of an adverb: it is short, or chooses its verbs, or is an adposition too."""
+    """Of an adverb: it is short, or chooses its verbs, or is an adposition too. In a text too small
+    to show a choice, one that serves this verb alone counts as choosing it."""
     is_short = features["log_partner_length"] < np.log(_LONGEST_PARTICLE + 0.5)
     is_choosy = features["partner_is_choosy"] > _CHOOSY
+    is_choosy |= (features["share_of_partner"] > 0.5) & (features["in_particle_slot"] > 0.5)
     is_like: Mask = is_short | is_choosy | (features["adverb_is_also_adposition"] > 0)
     return is_like
 
