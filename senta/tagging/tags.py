@@ -65,14 +65,14 @@ class Tags:
         return np.array([tag in tags for tag, _ in self.analyses], bool)[self.analysis]
 
     def marked(self, *features: str) -> Mask:
-        has_one = [not listed.isdisjoint(features) for _, listed in self.analyses]
+        wanted = frozenset(features)
+        has_one = [not listed.isdisjoint(wanted) for _, listed in self.analyses]
         return np.array(has_one, bool)[self.analysis]
 
     def has(self, *names: str) -> Mask:
         """Whether each type has some value for one of these features."""
-        prefixes = tuple(f"{name}=" for name in names)
-        has_one = [any(f.startswith(prefixes) for f in listed) for _, listed in self.analyses]
-        return np.array(has_one, bool)[self.analysis]
+        features = frozenset[str]().union(*(listed for _, listed in self.analyses))
+        return self.marked(*(feature for feature in features if feature.partition("=")[0] in names))
 
     def retag(self, types: Mask, tag: str) -> None:
         """They lose their features."""

@@ -85,7 +85,8 @@ class Grammar(Tags):
     def _lemmas(self, types: Indices) -> str:
         """As lines, spelt as the corpus's words are."""
         text = lemmas_in(self.corpus.types.take(types), self.corpus.settings.language)
-        text = text.translate(dict.fromkeys(map(ord, self.profile.lemma_marks)))
+        for mark in self.profile.lemma_marks:
+            text = text.replace(mark, "")
         return self.corpus.settings.normalise(text)
 
     def _read_verb_lemmas(self) -> None:
