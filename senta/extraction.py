@@ -115,7 +115,7 @@ def extract(
         return replace(chosen, stopwords=tuple(sorted(set(words))))
 
     request = _Request(source, options, min_count, sort, top, lexicon, paths_in(stop_list))
-    return request.run(by == "lemma" or bool(pattern), adapt, allowance)
+    return request.run(chosen.needs_tags or bool(pattern), adapt, allowance)
 
 
 def extract_terms(

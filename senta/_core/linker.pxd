@@ -38,9 +38,8 @@ cpdef enum Trait:  # Of a type.
     OBJECT_CASE = 1 << 18
     GOAL_CASE = 1 << 19
     OTHER_CASE = 1 << 20
-    FINITE = 1 << 21
-    INFINITIVE = 1 << 22
-    PARTICIPLE = 1 << 23
+    INFINITIVE = 1 << 21
+    PARTICIPLE = 1 << 22
     # Any of several.
     NOMINAL = NOUN | NAME | PRONOUN
     LEADING = DETERMINER | POSSESSIVE

@@ -18,7 +18,7 @@ from senta._core.layout import SIGHT
 cdef enum:
     NEAR = 3
     AHEAD = 12  # Links, for prefetching.
-    TRAIT_COUNT = 24
+    TRAIT_COUNT = 23
     WIDTH = MAX_LINKS + 1
 
 cdef struct Scene:  # Round one verb. Arrays and masks go by the bits of linker.pxd.

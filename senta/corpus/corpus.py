@@ -113,10 +113,15 @@ class Corpus:
         return np.diff(Lines(self.field(GLUE)).starts) > 1
 
     @cached_property
+    def normal_forms(self) -> Attribute:
+        """Each type's normalised spelling, whatever it counts as."""
+        return Attribute.of(self.settings.normalise(self.forms.data.decode()).encode())
+
+    @cached_property
     def words(self) -> Attribute:
         """What each type counts as, in counting, matching, examples and annotation alike."""
         if self.settings.by == "word":
-            return Attribute.of(self.settings.normalise(self.forms.data.decode()).encode())
+            return self.normal_forms
         lemmas, lacking = self._lemmas, np.flatnonzero(self.lacks_a_lemma)
         of_type = lemmas.of_type.copy()
         of_type[lacking] = len(lemmas.values) + np.arange(len(lacking))
@@ -125,7 +130,7 @@ class Corpus:
         words = Attribute(distinct.values, distinct.of_type[of_type])
         if self.settings.by == "lemma":
             return words
-        forms = self.counted_by("word").words.of_type
+        forms = self.normal_forms.of_type
         return Attribute(words.values, usual(words.of_type, forms, self.type_counts)[forms])
 
     @cached_property
@@ -141,7 +146,15 @@ class Corpus:
         if by == self.settings.by:
             return self
         other = replace(self, settings=replace(self.settings, by=by))
-        unchanged = {"forms", "glued", "tags", "is_tagged", "type_counts", "_lemmas"}
+        unchanged = {
+            "forms",
+            "normal_forms",
+            "glued",
+            "tags",
+            "is_tagged",
+            "type_counts",
+            "_lemmas",
+        }
         shared = unchanged & vars(self).keys()
         vars(other).update({name: vars(self)[name] for name in shared})
         return other
@@ -234,7 +247,7 @@ class Corpus:
             blank_lines=None,
         ).without_empty_documents()
         # What depends on the types alone need not be worked out again.
-        shared = {"forms", "words", "is_member", "is_word"} & vars(self).keys()
+        shared = {"forms", "normal_forms", "words", "is_member", "is_word"} & vars(self).keys()
         vars(rest).update({name: vars(self)[name] for name in shared})
         return rest
 

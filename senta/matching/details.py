@@ -44,7 +44,7 @@ def details_of(
             return [[] for _ in range(size)]
         return tally(search, patterns, size, describer, resources, _MOST_SHOWN)
 
-    may_vary = method.by != "word" or not method.has_offsets
+    may_vary = method.counts_lemmas or not method.has_offsets
     has_gaps = method.has_offsets and has_gap(table.rows["shape"]).any()
     heads = method.heads(table)
     variants = commonest(spellings(search.counted(resources)) if may_vary else None)
@@ -69,7 +69,7 @@ def clearest_found(
 ) -> list[list[Example]]:
     if not limit:
         return [[] for _ in range(units)]
-    best, forms = np.empty(0, MATCH), corpus.counted_by("word").words.of_type
+    best, forms = np.empty(0, MATCH), corpus.normal_forms.of_type
     for matches in _matches(corpus, find, resources):
         best = clearest(corpus, forms, np.concatenate([best, matches]), limit)
     return spelt_out(corpus, best, units)

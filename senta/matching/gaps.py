@@ -25,7 +25,7 @@ def fillings(corpus: Corpus) -> Describer:
 
 def spellings(corpus: Corpus) -> Describer:
     """Each match's own tokens in their order, normalised as words are."""
-    forms = corpus.counted_by("word").words
+    forms = corpus.normal_forms
 
     def describe(matches: Records) -> tuple[Ids, Lines]:
         types, is_member = _spans(corpus, matches)

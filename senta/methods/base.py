@@ -56,9 +56,13 @@ class Method(ABC):
     by: str = "word"  # What a token counts as, which its corpus's settings must say too.
 
     @property
+    def counts_lemmas(self) -> bool:
+        return self.by != "word"
+
+    @property
     def needs_tags(self) -> bool:
         """Also in any text that its units are to be found in."""
-        return self.by != "word"
+        return self.counts_lemmas
 
     @abstractmethod
     def settings(self) -> Header:

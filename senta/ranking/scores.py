@@ -17,7 +17,7 @@ def log_odds(features: Features, weights: dict[str, float]) -> Floats:
 
 def probability(rows: Records) -> Floats:
     """From log odds."""
-    return _as_probability(rows["score"])
+    return as_probability(rows["score"])
 
 
 def strongest_first(rows: Records) -> Floats:
@@ -27,10 +27,10 @@ def strongest_first(rows: Records) -> Floats:
     strength = np.clip(odds - _CERTAIN_LOG_ODDS, 0, 1) * np.log1p(count * rows["ne"])
     by_strength = np.minimum(odds, _CERTAIN_LOG_ODDS) + strength
     share = count / (count + _WELL_ATTESTED)
-    return _as_probability(odds + share * (by_strength - odds))
+    return as_probability(odds + share * (by_strength - odds))
 
 
-def _as_probability(log_odds: Floats) -> Floats:
+def as_probability(log_odds: Floats) -> Floats:
     scores: Floats = np.exp(-np.logaddexp(0, -log_odds))
     return scores
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from senta._core.arrays import Ids, Mask, Records
+from senta._core.arrays import Ids, Mask, Records, distinct_rows
 from senta._core.phrases import interleave
 from senta.corpus.corpus import Corpus
 from senta.corpus.strings import Lines
@@ -54,8 +54,7 @@ def _filled(table: UnitTable, fillings: bytes) -> bytes:
 
 def _fillings(fillers: Ids, spellings: Lines, is_word: Mask) -> bytes:
     """As lines, each with the space before it."""
-    keys = np.ascontiguousarray(fillers).view((np.void, fillers.itemsize * fillers.shape[1]))
-    _, firsts, kinds = np.unique(keys.ravel(), return_index=True, return_inverse=True)
+    firsts, kinds = distinct_rows(fillers)
     words, lines = spellings.data.split(b"\n"), []
     for codes in fillers[firsts].tolist():
         if not codes[0]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from senta._core.arrays import Ids, Mask, Records
+from senta._core.arrays import Ids, Mask, Records, distinct_rows
 from senta._core.layout import PORTRAIT
 from senta._core.linker import MOST_PARTNERS
 from senta._core.sights import Fact
@@ -65,8 +65,7 @@ def together(text: LinkedText, counts: Counts, resources: Resources) -> Ids:
     partners, habits = counts.expressions["partners"], counts.partners
     meetings: Ids = habits.sums[np.searchsorted(habits.words, partners[:, 0]), 0]
     if len(longer := np.flatnonzero(partners[:, 1])):
-        keys = partners[longer].view((np.void, partners.itemsize * MOST_PARTNERS)).ravel()
-        _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
+        firsts, which = distinct_rows(partners[longer])
         any_verb = np.zeros(len(firsts), np.uint32)
         meetings[longer] = text.count(any_verb, partners[longer[firsts]], resources, False)[which]
     return meetings

@@ -40,7 +40,6 @@ def traits_of(grammar: Grammar, is_reflexive: Mask) -> Ids:
         Trait.AUXILIARY: tagged("AUX") | is_verb & _is_listed_auxiliary(grammar),
         Trait.PLURAL: tagged("NOUN") & marked("Number=Plur"),
         Trait.WITH_ARTICLE: tagged("NOUN") & marked("Definite=Def") | _is_article(grammar),
-        Trait.FINITE: is_verb & marked("VerbForm=Fin"),
         Trait.INFINITIVE: is_verb & marked("VerbForm=Inf", "VerbForm=Sup"),
         Trait.PARTICIPLE: is_verb & marked("VerbForm=Part"),
     }

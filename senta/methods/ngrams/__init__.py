@@ -84,10 +84,6 @@ class Senta(Method):
         return *self.rules.columns, *self._headwords, *marks(lexicon)
 
     @property
-    def counts_lemmas(self) -> bool:
-        return self.by != "word"
-
-    @property
     def _headwords(self) -> tuple[Column, ...]:
         return (HEADWORD,) if self.counts_lemmas else ()
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from senta._core.arrays import Flags, Indices, Mask
+from senta._core.arrays import Flags, Indices, Mask, distinct_rows
 from senta.errors import ParameterError
 from senta.methods.ngrams.survey import NO_TAG
 from senta.tagging.tags import UPOS
@@ -85,8 +85,7 @@ def _fault(pieces: list[str]) -> str | None:
 
 def matching(pattern: str, tags: Flags) -> Mask:
     """`tags` has a row for each unit, and is padded with NO_TAG."""
-    rows = np.ascontiguousarray(tags).view((np.void, tags.shape[1])).ravel()
-    _, firsts, which = np.unique(rows, return_index=True, return_inverse=True)
+    firsts, which = distinct_rows(tags)
     distinct, bits = tags[firsts], 1 << np.arange(tags.shape[1])
     places_of_tag = np.array([(distinct == code) @ bits for code in range(len(UPOS) + 1)])
     ends = _ends(parsed(pattern), np.ones(len(distinct), np.intp), places_of_tag)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from senta._core.arrays import Flags, Floats, Ids, Indices, Records
+from senta._core.arrays import Flags, Floats, Ids, Indices, Records, distinct_rows
 from senta._core.layout import ANCHOR, MAX_OFFSET
 from senta._core.match import Matcher
 from senta.corpus.strings import Lines
@@ -46,7 +46,7 @@ def find(grammar: Grammar, method: VerbMethod, resources: Resources) -> Records:
     others = np.arange(method.max_size) != head[:, None]
     partners = words[others].reshape(-1, method.max_size - 1) % np.uint32(size)
     # Layouts come commonest first, so the first of each expression gives its order of partners.
-    first, expression = _distinct(np.column_stack([verbs, np.sort(partners, axis=1)]))
+    first, expression = distinct_rows(np.column_stack([verbs, np.sort(partners, axis=1)]))
     rows = method.cited(verbs[first], partners[first])
     rows["count"] = np.bincount(expression, layouts["count"], len(rows))
     for column in ("ne", "me"):
@@ -80,16 +80,9 @@ def _layouts(
     total = sum(len(rows) for rows, _ in parts)
     resources.store.require(total * _BYTES_PER_LAYOUT, "Combining the distances")
     elected = np.concatenate([rows for rows, _ in parts])
-    first, layout = _distinct(np.column_stack([elected["words"], elected["shape"]]))
+    first, layout = distinct_rows(np.column_stack([elected["words"], elected["shape"]]))
     elected_at = np.zeros(len(first), np.uint8)
     bits = np.repeat([bit for _, bit in parts], [len(rows) for rows, _ in parts])
     np.bitwise_or.at(elected_at, layout, bits.astype(np.uint8))
     order = np.argsort(-elected["count"][first].astype(np.int64), kind="stable")
     return elected[first[order]], elected_at[order]
-
-
-def _distinct(matrix: Ids) -> tuple[Indices, Indices]:
-    """The index of the first of each distinct row, and each row's number among those."""
-    keys = np.ascontiguousarray(matrix).view((np.void, matrix.shape[1] * matrix.itemsize))
-    _, first, inverse = np.unique(keys.ravel(), return_index=True, return_inverse=True)
-    return first, inverse

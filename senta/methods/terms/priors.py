@@ -4,6 +4,7 @@ import numpy as np
 
 from senta._core.arrays import Floats, Records
 from senta.methods.context.describing import Listed
+from senta.ranking.scores import as_probability
 
 # The fit had no language with cases, where a noun phrase shows its bounds by them.
 _FOR_NO_NOMINATIVE, _FOR_AN_OBLIQUE_INSIDE, _FOR_A_GENITIVE_INSIDE = -2.0, -2.5, -1.0
@@ -29,7 +30,7 @@ def priors(units: Listed, glances: Records, as_expression: Floats) -> Floats:
 
 def with_kin(log_odds: Floats, units: Listed) -> Floats:
     """A word that begins or ends other terms marks the domain, and lifts each unit that has it."""
-    chances = np.exp(-np.logaddexp(0, -log_odds))
+    chances = as_probability(log_odds)
     last = units.words[np.arange(len(chances)), np.bitwise_count(units.shapes) - 1]
     ends, usual = np.stack([units.words[:, 0], last]), chances.mean()
     others = np.bincount(ends.ravel())[ends] - 1
